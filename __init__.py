@@ -1,0 +1,1 @@
+"""EndoLab: labels, open-set activity models and colour ribbons for endoscopic video."""

@@ -1,0 +1,1 @@
+"""The layer for geometry: transforms, cameras, instruments, trackers and solvers."""

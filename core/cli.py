@@ -1,0 +1,176 @@
+"""Commands that need neither torch nor a display. Each imports its work when it runs, so that --help is quick."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from .console import (
+    AsJson,
+    LaneName,
+    ProjectPath,
+    RaterName,
+    WorkFolder,
+    comma_list,
+    progress_bar,
+    say,
+    show,
+    work_folder,
+)
+from .errors import UserError
+from .words import counted, listed
+
+commands = typer.Typer()
+
+
+@commands.command()
+def new(
+    project: ProjectPath,
+    template: Annotated[
+        str | None,
+        typer.Option(help="dreams, cholec80, jigsaws-suturing, jigsaws-knot-tying, jigsaws-needle-passing or empty."),
+    ] = None,
+    rater: Annotated[str | None, typer.Option(help="Who new labels belong to. By default, your login name.")] = None,
+) -> None:
+    """Create a project."""
+    from .project import Project
+
+    with Project.create(project, template, rater) as created:
+        say(f"Created {project} with {counted(len(created.classes.trainable()), 'class')}.")
+
+
+@commands.command()
+def add(project: ProjectPath, paths: Annotated[list[Path], typer.Argument(metavar="PATH...")]) -> None:
+    """Add videos, or every video in a folder. They stay where they are."""
+    from .project.adding import add_videos
+
+    with progress_bar() as progress:
+        added = add_videos(project, paths, progress)
+    if added.recordings:
+        say(
+            f"Added {counted(len(added.recordings), 'video')}: {listed([r.name for r in added.recordings])}.",
+            *added.notes,
+        )
+    if not added.recordings or any(path in paths for path in added.refused):
+        raise UserError("\n".join(added.refused.values()))
+    say(*(f"Left out: {message}" for message in added.refused.values()))
+
+
+@commands.command("import")
+def import_(
+    project: ProjectPath,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Label files, or folders of them.")],
+    video: Annotated[str | None, typer.Option(help="By default, the one that the file or its name gives.")] = None,
+    rater: Annotated[str | None, typer.Option(help="By default, the file's, or else the project's.")] = None,
+    lane: Annotated[str | None, typer.Option(help="By default, the file's, or else the first.")] = None,
+    format_name: Annotated[
+        str | None, typer.Option("--format", help="segments or jigsaws. By default, found from the content.")
+    ] = None,
+    units: Annotated[
+        Literal["frames", "seconds"] | None, typer.Option(help="What plain Start and End columns count.")
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Let labels made by hand give way.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Read labels, as one step that can be undone."""
+    from .importing import ImportOptions, import_labels
+
+    with progress_bar() as progress:
+        report = import_labels(
+            project, paths, ImportOptions(video, rater, lane, format_name, units, replace, dry_run), progress
+        )
+    say(*report.summary(), *(["Nothing was changed."] if dry_run else []))
+    if as_json:
+        show(asdict(report), as_json)
+
+
+@commands.command()
+def export(
+    project: ProjectPath,
+    out: Annotated[Path, typer.Argument(metavar="OUT")],
+    format_name: Annotated[str, typer.Option("--format")] = "segments",
+    video: Annotated[str | None, typer.Option(help="Only this video.")] = None,
+    rater: RaterName = None,
+) -> None:
+    """Write labels."""
+    from .exporting import export_labels
+
+    say(export_labels(project, out, format_name, video, rater).summary())
+
+
+@commands.command()
+def undo(project: ProjectPath, redo: Annotated[bool, typer.Option("--redo", help="Redo instead.")] = False) -> None:
+    """Undo the last edit, such as an import."""
+    from .project import Project
+
+    with Project(project) as opened:
+        say(f"Redid: {opened.store.redo().description}" if redo else f"Undid: {opened.store.undo().description}")
+
+
+@commands.command()
+def info(path: Annotated[Path, typer.Argument(metavar="PATH")], as_json: AsJson = False) -> None:
+    """Describe a project, video, model, label file or predictions table."""
+    from .describing import describe
+
+    with progress_bar() as progress:
+        description = describe(path, progress)
+    show(description, as_json)
+    if as_json and description.get("problem"):
+        say(description["problem"])
+
+
+@commands.command()
+def frames(
+    video: Annotated[Path, typer.Argument(metavar="VIDEO")],
+    at: Annotated[list[str], typer.Option(metavar="N,N,...", help="Frame numbers, from 0.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR")],
+    work: WorkFolder = None,
+) -> None:
+    """Write frames, as displayed, to DIR/000123.png."""
+    from .video.file import VideoFile
+    from .video.stills import write_frames
+
+    words = comma_list(at)
+    if not words or not all(re.fullmatch(r"-?[0-9]{1,12}", word) for word in words):
+        raise UserError(f"--at takes frame numbers such as 0,25,300, not “{','.join(at)}”.")
+    numbers = set(map(int, words))
+    with (
+        work_folder(work) as cache,
+        progress_bar() as progress,
+        VideoFile.at(video, cache).open(progress.part(0, 0.5, "Reading")) as reader,
+    ):
+        write_frames(reader, numbers, out, progress.part(0.5, 1))
+    say(f"Wrote {counted(len(numbers), 'frame')} to {out}.", *filter(None, [reader.index.damage]))
+    if reader.damaged_frames:
+        damaged = listed([str(number) for number in sorted(reader.damaged_frames)])
+        say(f"These frames are damaged and may show the wrong picture: {damaged}.")
+
+
+@commands.command()
+def score(
+    project: ProjectPath,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where `predict` wrote its tables.")],
+    unknown: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CLASS,...", help="For tables made elsewhere: what the model never learned."),
+    ] = None,
+    lane: LaneName = None,
+    rater: RaterName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score predictions against the project's labels: accuracy, AUROC and OSCR, in percent."""
+    from . import scoring
+    from .project import Project
+
+    with Project(project) as opened:
+        predictions, notes = scoring.predictions_in(opened, folder)
+        result = asdict(scoring.score(opened, predictions, comma_list(unknown), lane, rater))
+    say(*notes)
+    if result["trained_on"]:
+        say(f"The model was trained on {listed(result['trained_on'])}, so these figures flatter it.")
+    if not result["unknown_frames"]:
+        say("No frame is of an unknown class, so there is no AUROC or OSCR.")
+    show(result.pop("figures") | result, as_json)

@@ -1,0 +1,83 @@
+"""What all commands share: common options, progress bars, and printing."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from .jobs.progress import Progress, Report
+
+ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+WorkFolder = Annotated[
+    Path | None, typer.Option("--work", metavar="DIR", help="Keep the cache here, for the next run.")
+]
+LaneName = Annotated[str | None, typer.Option("--lane", help="By default, the first lane that has labels.")]
+RaterName = Annotated[str | None, typer.Option("--rater", help="Use only this rater's labels.")]
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def comma_list(values: list[str] | None, whole_names: Collection[str] = ()) -> list[str]:
+    """An option that may repeat, and may list several names with commas. A name with a comma in it goes alone."""
+    parts = (part for value in values or () for part in ([value] if value in whole_names else value.split(",")))
+    return [part.strip() for part in parts if part.strip()]
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    from rich import progress as bars
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=1)
+
+        def show(report: Report) -> None:
+            bar.update(task, completed=report.fraction, description=report.activity)
+
+        yield Progress(show)
+
+
+@contextmanager
+def work_folder(work: Path | None) -> Iterator[Path]:
+    if work:
+        yield work
+    else:
+        with tempfile.TemporaryDirectory(prefix="endolab-") as temporary:
+            yield Path(temporary)
+
+
+def show(result: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result))
+        return
+    for key, value in result.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            print(f"{key}:")
+            for item in value:
+                print(f"  {item['name']}: {_plain({name: part for name, part in item.items() if name != 'name'})}")
+        elif text := _plain(value):
+            print(f"{key.replace('_', ' ')}: {text}")
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key.replace('_', ' ')} {_plain(part)}" for key, part in value.items() if part != "")
+    if isinstance(value, list):
+        return ", ".join(map(_plain, value))
+    return "none" if value is None else f"{round(value, 2):g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,86 @@
+"""Finding files, and writing them whole or not at all."""
+
+import hashlib
+import os
+import re
+import uuid
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .errors import UserError, cause_of
+
+_FINGERPRINT_PIECES = 16
+_FINGERPRINT_PIECE_BYTES = 32 * 1024
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".{uuid.uuid4().hex[:12]}.partial")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {cause_of(error)}.") from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace `path`, so that a reader or a crash meets the old content or the new, never a part."""
+    temporary = _beside(path)
+    with _writing(path):
+        try:
+            with temporary.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def write_if_possible(path: Path, content: bytes) -> None:
+    """For the cache, whose loss costs only time."""
+    with suppress(UserError):
+        write_whole(path, content)
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, not after the long job whose result goes to `path`."""
+    if path.is_dir():
+        raise UserError(f"Cannot write {path}: it is a folder. Name a file.")
+    with _writing(path):
+        probe = _beside(path)
+        probe.touch()
+        probe.unlink()
+
+
+def fingerprint(path: Path) -> str:
+    """Identifies a file's content by its size and evenly spaced pieces, so that hours of video cost milliseconds."""
+    size = path.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    last = max(size - _FINGERPRINT_PIECE_BYTES, 0)
+    with path.open("rb") as file:
+        for piece in range(_FINGERPRINT_PIECES):
+            file.seek(last * piece // (_FINGERPRINT_PIECES - 1))
+            digest.update(file.read(_FINGERPRINT_PIECE_BYTES))
+    return digest.hexdigest()[:32]
+
+
+def natural_order(name: str) -> list[int | str]:
+    """A sort key that puts G2 before G10."""
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d{1,18})", name.casefold()))]
+
+
+def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """Files of those kinds at any depth, without hidden ones such as the `._` twins that macOS writes."""
+    found = (
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in suffixes
+        and path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+    return sorted(found, key=lambda path: natural_order(str(path)))

@@ -1,0 +1,66 @@
+"""The predictions table, with the model's card in a JSON file beside it."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import UserError
+from ..files import write_whole
+from ..labels import UNKNOWN, name_key
+from ..model_card import ModelCard
+from ..predictions import Prediction
+from .numbers import frame_reader, number_in
+from .table import as_text, heading_key, read_table, write_table
+from .text import read_text
+
+_COLUMNS = ("frame", "time", "label", "best_known", "unknown_score")
+_NEEDED = {"frame", "best_known", "unknown_score"}
+
+
+class NotPredictions(UserError):
+    """The file is some other table. In a folder of files, that is no reason to stop."""
+
+
+def write_predictions(path: Path, prediction: Prediction, times: np.ndarray) -> None:
+    """`times` has one for every frame of the video."""
+    names = [as_text(name) for name in prediction.classes]
+    columns = prediction.frames, prediction.best, prediction.scores, prediction.rejected
+    rows = (
+        (frame, f"{times[frame]:.3f}", UNKNOWN if rejected else names[best], names[best], f"{score:.6f}")
+        for frame, best, score, rejected in zip(*columns, strict=True)
+    )
+    if prediction.card:
+        write_whole(_card_path(path), prediction.card.to_json().encode())
+    write_table(path, _COLUMNS, rows)
+
+
+def read_predictions(path: Path) -> Prediction:
+    headings = {column: [heading_key(column)] for column in _COLUMNS}
+    rows = read_table(path, read_text(path), headings, _NEEDED.issubset)
+    if rows is None:
+        raise NotPredictions(f"{path} is not a predictions table, whose columns are {', '.join(_COLUMNS)}.")
+    if not rows:
+        raise UserError(f"{path} has no rows. Predict that video again.")
+    card = ModelCard.from_json(read_text(_card_path(path)), _card_path(path)) if _card_path(path).is_file() else None
+    classes = {name_key(name): name for name in (card.classes if card else ())}
+    frame_in = frame_reader(rows, ["frame"])
+    values: dict[int, tuple[str, float, bool]] = {}
+    for row in rows:
+        frame, best = frame_in(row, "frame"), row.text("best_known")
+        if frame is None or not best:
+            raise row.error("it needs a frame and a best_known class.")
+        classes.setdefault(name_key(best), best)
+        value = name_key(best), number_in(row, "unknown_score"), name_key(row.text("label")) == UNKNOWN
+        if values.setdefault(frame, value) != value:
+            raise row.error(f"frame {frame} already has another prediction.")
+    frames = sorted(values)
+    keys, scores, rejected = zip(*map(values.__getitem__, frames), strict=True)
+    place_of = {key: place for place, key in enumerate(classes)}
+    best_places = np.array([place_of[key] for key in keys])
+    return Prediction(
+        tuple(classes.values()), np.array(frames), best_places, np.array(scores), np.array(rejected), card
+    )
+
+
+def _card_path(table: Path) -> Path:
+    return table.with_suffix(".model.json")

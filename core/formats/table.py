@@ -1,0 +1,106 @@
+"""Delimited tables: read as people keep them, and written so that spreadsheets leave text alone."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from ..errors import UserError
+from ..files import write_whole
+
+_DELIMITERS = ",;\t|"
+_LINES_ABOVE_HEADER = 50
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NOTHING = ("", "na", "n/a", "nan", "null", "none", "-", "–", "#n/a")
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    path: Path
+    line: int
+    cells: dict[str, str]
+
+    def text(self, column: str) -> str:
+        cell = self.cells.get(column, "")
+        return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+    def figure(self, column: str) -> str:
+        """The cell of a numeric column, or nothing where it says that there is no value."""
+        cell = unicodedata.normalize("NFKC", self.text(column)).removeprefix("'").replace("−", "-")
+        return "" if cell.lower() in _NOTHING else cell
+
+    def error(self, fault: str) -> UserError:
+        return UserError(f"{self.path}, line {self.line}: {fault}")
+
+
+def heading_key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def read_table(
+    path: Path, text: str, headings: Mapping[str, Sequence[str]], is_enough: Callable[[set[str]], bool]
+) -> list[TableRow] | None:
+    """The rows under the first line that names enough columns, or None. `headings` has spellings, best first."""
+    for delimiter in _DELIMITERS:
+        lines = _lines(path, text, delimiter)
+        try:
+            for _, header in islice(lines, _LINES_ABOVE_HEADER):
+                places = _places(header, headings)
+                if is_enough(set(places)):
+                    break
+            else:
+                continue
+        except UserError:
+            continue  # quotes that make no sense with this delimiter
+        return list(_rows(path, lines, header, places))
+    return None
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    content = io.StringIO()
+    csv.writer(content).writerows([header, *rows])
+    write_whole(path, content.getvalue().encode())
+
+
+def as_text(cell: str) -> str:
+    """An apostrophe in front keeps a spreadsheet from running it. Reading takes it off again."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _places(header: list[str], headings: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    keys = [heading_key(cell) for cell in header]
+    found = {column: [keys.index(key) for key in spellings if key in keys] for column, spellings in headings.items()}
+    return {column: places[0] for column, places in found.items() if places}
+
+
+def _rows(
+    path: Path, lines: Iterator[tuple[int, list[str]]], header: list[str], places: dict[str, int]
+) -> Iterator[TableRow]:
+    width = max(place for place, heading in enumerate(header) if heading) + 1
+    for line, cells in lines:
+        is_comment = cells[0].startswith("#") and not any(cells[width - 1 :]) if cells else False
+        if not any(cells) or cells == header or is_comment:
+            continue
+        row = TableRow(path, line, {column: cells[place] for column, place in places.items() if place < len(cells)})
+        if any(cells[len(header) :]):
+            raise row.error(
+                "it has more cells than the header. Put quotes around text and numbers that contain the separator."
+            )
+        yield row
+
+
+def _lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(
+        io.StringIO(text.rstrip("\x1a"), newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, [cell.strip().strip("\ufeff\u200b") for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise UserError(f"{path}, line {line}: check its quotation marks ({error}).") from None

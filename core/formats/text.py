@@ -1,0 +1,33 @@
+"""Text files as people save them."""
+
+from pathlib import Path
+
+import chardet
+
+from ..errors import UserError
+
+LARGEST_TEXT_BYTES = 200_000_000
+_LIKELY_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1252",
+    "cp1251",
+    "gb18030",
+    "mac_roman",
+)
+
+
+def read_text(path: Path) -> str:
+    if path.stat().st_size > LARGEST_TEXT_BYTES:
+        raise UserError(
+            f"{path} is larger than {LARGEST_TEXT_BYTES // 10**6} MB, so it is not a table that EndoLab reads."
+        )
+    content = path.read_bytes()
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_LIKELY_ENCODINGS)["encoding"]
+    try:
+        return content.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not a text file. Save it as CSV, in UTF-8.") from None

@@ -1,0 +1,82 @@
+"""Runs a job in a child process. It is named by import path, so that what it imports stays out of the caller."""
+
+import pkgutil
+import queue
+import signal
+import threading
+import time
+import traceback
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import UserError, message_for
+from .child import Child, ChildEnded, Send
+from .progress import SILENT, Cancelled, Progress, Report
+
+_SECONDS_BETWEEN_REPORTS = 0.1
+_SECONDS_TO_STOP = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """`function` is `package.module:name`. It is called with `arguments` and `progress`."""
+
+    function: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class _Outcome:
+    result: Any = None
+    error: Exception | None = None
+
+
+def run_in_child(job: Job, progress: Progress = SILENT, cancel: threading.Event | None = None) -> Any:
+    """Wait for the job's result. However it fails, the caller gets `UserError` or `Cancelled` and no child is left."""
+    child = Child(_serve)
+    kill_at = None
+    try:
+        child.send(job)
+        while kill_at is None or time.monotonic() < kill_at:
+            if kill_at is None and cancel is not None and cancel.is_set():
+                child.send(Cancelled())
+                kill_at = time.monotonic() + _SECONDS_TO_STOP
+            message = child.receive(timeout=0.05)
+            if isinstance(message, Report):
+                progress(message.fraction, message.activity, message.partial)
+            elif isinstance(message, _Outcome):
+                if message.error:
+                    raise message.error
+                return message.result
+        raise Cancelled
+    except ChildEnded as end:
+        killed = end.exit_code == -getattr(signal, "SIGKILL", 9)
+        cause = "was stopped by the system, probably for lack of memory" if killed else f"crashed ({end})"
+        raise UserError(f"The job {cause}. Your labels are safe. Close other programs and try again.") from None
+    finally:
+        child.close()
+
+
+def _serve(inbox: "queue.SimpleQueue[Any]", send: Send) -> None:
+    job = inbox.get()
+    last_sent, last_activity = 0.0, ""
+
+    def forward(report: Report) -> None:
+        nonlocal last_sent, last_activity
+        if not inbox.empty():
+            raise Cancelled
+        due = time.monotonic() - last_sent > _SECONDS_BETWEEN_REPORTS
+        if due or report.partial is not None or report.activity != last_activity:
+            last_sent, last_activity = time.monotonic(), report.activity
+            send(report)
+
+    try:
+        send(_Outcome(pkgutil.resolve_name(job.function)(**job.arguments, progress=Progress(forward))))
+    except (Cancelled, UserError) as error:
+        send(_Outcome(error=error))
+    except Exception as error:
+        message = message_for(error)
+        if message is None:
+            traceback.print_exc()
+            message = f"The job failed with {type(error).__name__}: {error}. Your labels are safe."
+        send(_Outcome(error=UserError(message)))

@@ -1,0 +1,107 @@
+"""Instruments and their contours. The edits themselves are in `contour_edits`."""
+
+import json
+from collections.abc import Callable
+from itertools import count
+
+from ..colours import checked_colour, least_used_colour
+from ..errors import UserError
+from ..labels import Contour, Instrument, Piece, new_id
+from . import names
+from .store import Store
+
+Pieces = tuple[Piece, ...]
+
+
+class Contours:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def instruments(self, recording: str) -> list[Instrument]:
+        query = "SELECT id, recording, name, colour FROM instruments WHERE recording = ? ORDER BY position"
+        return [Instrument(**row) for row in self._store.rows(query, recording)]
+
+    def add_instrument(self, recording: str, name: str = "") -> Instrument:
+        """Two instruments may share a name, as two graspers do."""
+        with self._store.edit("Add instrument"):
+            others = self.instruments(recording)
+            numbered = (f"Instrument {number}" for number in count(1))
+            name = name or next(candidate for candidate in numbered if not names.find(others, candidate))
+            colour = least_used_colour(other.colour for other in others)
+            instrument = Instrument(new_id(), recording, names.checked_name(name, "instrument"), colour)
+            position = self._store.next_position("instruments")
+            self._store.put(
+                "instruments",
+                instrument.id,
+                recording=recording,
+                name=instrument.name,
+                colour=colour,
+                position=position,
+            )
+        return instrument
+
+    def rename_instrument(self, instrument: str, name: str) -> None:
+        with self._store.edit(f"Rename instrument to {name}"):
+            self._store.put("instruments", instrument, name=names.checked_name(name, "instrument"))
+
+    def recolour_instrument(self, instrument: str, colour: str) -> None:
+        with self._store.edit("Recolour instrument"):
+            self._store.put("instruments", instrument, colour=checked_colour(colour))
+
+    def delete_instrument(self, instrument: str) -> None:
+        """Its contours go with it."""
+        with self._store.edit("Delete instrument"):
+            self._store.delete("contours", "instrument", instrument)
+            self._store.delete("instruments", "id", instrument)
+
+    def at(self, recording: str, frame: int) -> list[Contour]:
+        rows = self._store.rows(
+            "SELECT * FROM contours WHERE recording = ? AND frame = ? AND NOT proposal", recording, frame
+        )
+        return [Contour(row["instrument"], frame, row["rater"], _decoded(row["pieces"])) for row in rows]
+
+    def annotated(self, recording: str) -> dict[int, list[str]]:
+        """The instruments outlined in each frame that has any, in order of frame."""
+        frames: dict[int, list[str]] = {}
+        query = "SELECT frame, instrument FROM contours WHERE recording = ? AND NOT proposal ORDER BY frame"
+        for row in self._store.rows(query, recording):
+            frames.setdefault(row["frame"], []).append(row["instrument"])
+        return frames
+
+    def count(self) -> int:
+        return self._store.value("SELECT count(*) FROM contours WHERE NOT proposal")
+
+    def change(
+        self, instrument: str, frame: int, description: str, edit: Callable[[Pieces], Pieces], rater: str = ""
+    ) -> None:
+        """Apply an edit to the contour as it is stored now. With no pieces left, the contour goes."""
+        with self._store.edit(description):
+            rater = rater or self._store.rater
+            query = """
+                SELECT recording FROM instruments JOIN recordings ON recordings.id = recording
+                WHERE instruments.id = ? AND ? BETWEEN 0 AND frames - 1"""
+            recording = self._store.value(query, instrument, frame)
+            if recording is None:
+                raise UserError(f"That instrument no longer exists, or its video has no frame {frame}.")
+            query = "SELECT * FROM contours WHERE instrument = ? AND frame = ? AND rater = ? AND NOT proposal"
+            row = next(
+                iter(self._store.rows(query, instrument, frame, rater)),
+                {"id": new_id(), "pieces": "[]", "origin": "person"},
+            )
+            if pieces := edit(_decoded(row["pieces"])):
+                place = {"recording": recording, "instrument": instrument, "frame": frame, "rater": rater}
+                self._store.put("contours", row["id"], **place, origin=row["origin"], pieces=_encoded(pieces))
+            else:
+                self._store.delete("contours", "id", row["id"])
+
+
+def _encoded(pieces: Pieces) -> str:
+    rounded = [
+        [[(round(x, 2), round(y, 2)) for x, y in ring] for ring in (piece.outline, *piece.holes)] for piece in pieces
+    ]
+    return json.dumps(rounded, separators=(",", ":"))
+
+
+def _decoded(text: str) -> Pieces:
+    pieces = ([tuple((x, y) for x, y in ring) for ring in rings] for rings in json.loads(text))
+    return tuple(Piece(outline, tuple(holes)) for outline, *holes in pieces)

@@ -1,0 +1,85 @@
+"""Stored activity labels. The edits themselves are in `segment_edits`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ..errors import UserError
+from ..labels import Segment, Track
+from ..segment_edits import watch
+from .database import Row
+from .store import Store
+
+
+class Segments:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def of(self, track: Track) -> list[Segment]:
+        query = "SELECT * FROM labelled WHERE recording = ? AND lane = ? AND rater = ? ORDER BY start"
+        return [_segment(row) for row in self._store.rows(query, track.recording, track.lane, track.rater)]
+
+    def tracks(self, recording: str) -> list[Track]:
+        """Those that have labels."""
+        query = "SELECT DISTINCT lane, rater FROM labelled WHERE recording = ? ORDER BY rater"
+        return [Track(recording, **row) for row in self._store.rows(query, recording)]
+
+    def raters(self) -> list[str]:
+        return [row["rater"] for row in self._store.rows("SELECT DISTINCT rater FROM segments ORDER BY rater")]
+
+    def has_open_end(self, recording: str, lane: str) -> bool:
+        query = "SELECT 1 FROM labelled WHERE recording = ? AND lane = ? AND confirmed_stop < stop"
+        return bool(self._store.value(query, recording, lane))
+
+    def counts(self) -> dict[str, int]:
+        """How many segments each class has."""
+        rows = self._store.rows("SELECT label, count(*) AS segments FROM labelled GROUP BY label")
+        return {row["label"]: row["segments"] for row in rows}
+
+    def frames_labelled(self, recording: str | None = None) -> dict[str, int]:
+        """For each recording, the confirmed frames of its fullest track."""
+        query = f"""
+            SELECT recording, max(frames) AS frames FROM (
+                SELECT recording, sum(confirmed_stop - start) AS frames FROM labelled
+                WHERE {"recording = ?" if recording else "? IS NULL"} GROUP BY recording, lane, rater
+            ) GROUP BY recording"""
+        return {row["recording"]: row["frames"] for row in self._store.rows(query, recording)}
+
+    def change(
+        self, track: Track, description: str, edit: Callable[[list[Segment]], Sequence[Segment]], by_hand: bool = True
+    ) -> None:
+        """Apply an edit to the track as it is stored now."""
+        with self._store.edit(description):
+            frames = self._store.value("SELECT frames FROM recordings WHERE id = ?", track.recording)
+            if frames is None:
+                raise UserError("That video was removed from the project in another window.")
+            old = {segment.id: segment for segment in self.of(track)}
+            for segment in edit(list(old.values())):
+                if not 0 <= segment.start < segment.stop <= frames:
+                    raise UserError(f"Frames {segment.start} up to {segment.stop} are not within the video's {frames}.")
+                if old.pop(segment.id, None) != segment:
+                    # Once corrected, an imported label is a person's work, which a later import must not replace.
+                    self._put(
+                        track, replace(segment, origin="person") if by_hand and segment.origin == "import" else segment
+                    )
+            for segment_id in old:
+                self._store.delete("segments", "id", segment_id)
+
+    def watch(self, track: Track, start: int, stop: int) -> None:
+        """Frames `start` up to `stop` were played. That is logged, but Undo passes over it."""
+        with self._store.edit("Watch", "fixed"):
+            segments = self.of(track)
+            for before, after in zip(segments, watch(segments, start, stop), strict=True):
+                if before != after:
+                    self._store.put("watched", after.id, recording=track.recording, until=after.confirmed_stop)
+
+    def _put(self, track: Track, segment: Segment) -> None:
+        place = {"recording": track.recording, "lane": track.lane, "rater": track.rater}
+        span = {"start": segment.start, "stop": segment.stop, "open_from": segment.open_from}
+        self._store.put(
+            "segments", segment.id, **place, **span, label=segment.label, note=segment.note, origin=segment.origin
+        )
+
+
+def _segment(row: Row) -> Segment:
+    open_from = row["confirmed_stop"] if row["confirmed_stop"] < row["stop"] else None
+    return Segment(row["start"], row["stop"], row["label"], row["note"], open_from, row["origin"], row["id"])

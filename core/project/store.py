@@ -1,0 +1,186 @@
+"""Edits. Each is one transaction and one entry in the log, which is also what Undo and Redo read."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from ..errors import UserError
+from ..labels import new_id
+from .database import Database, Row
+
+Kind = Literal["do", "undo", "redo", "fixed"]
+TABLES = ("recordings", "sources", "classes", "lanes", "segments", "watched", "instruments", "contours")
+_OVERLAPS = """
+    SELECT 1 FROM (
+        SELECT start, lag(stop) OVER (PARTITION BY lane, rater ORDER BY start) AS previous_stop
+        FROM labelled WHERE recording = ?
+    ) WHERE start < previous_stop"""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    table: str
+    row_id: str
+    before: Row | None
+    after: Row | None
+
+    @property
+    def row(self) -> Row:
+        return self.after or self.before or {}
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    description: str
+    kind: Kind
+    changes: tuple[Change, ...]
+
+    @property
+    def tables(self) -> set[str]:
+        return {change.table for change in self.changes}
+
+    @property
+    def recordings(self) -> set[str]:
+        return {change.row["recording"] for change in self.changes if "recording" in change.row}
+
+
+class Store(Database):
+    on_edit: Callable[[Edit], None] | None = None
+    _changes: list[Change] | None = None
+
+    @property
+    def rater(self) -> str:
+        return self.recall("rater") or ""
+
+    def recall(self, name: str) -> Any:
+        return json.loads(self.value("SELECT value FROM state WHERE name = ?", name) or "null")
+
+    def remember(self, name: str, value: Any) -> None:
+        self.run("INSERT OR REPLACE INTO state VALUES (?, ?)", name, json.dumps(value))
+
+    def outside_version(self) -> int:
+        """Changes whenever another window or a command writes to the project."""
+        return self.value("PRAGMA data_version")
+
+    @contextmanager
+    def edit(self, description: str, kind: Kind = "do") -> Iterator[None]:
+        """All that is put or deleted inside is stored together or not at all. An edit inside an edit joins it."""
+        if self._changes is not None:
+            yield
+            return
+        with self._collecting() as changes:
+            yield
+            next_undo, next_redo = self._next_steps() if kind == "fixed" else (self._next_number(), None)
+            edit = self._log(Edit(description, kind, tuple(changes)), next_undo, next_redo)
+        self._announce(edit)
+
+    def put(self, table: str, row_id: str, **values: Any) -> None:
+        """Insert a row, or change those columns of it."""
+        before = self._row(table, row_id)
+        if before is None:
+            columns = ", ".join(f'"{column}"' for column in values)
+            self.run(f"INSERT INTO {table} (id, {columns}) VALUES (?{', ?' * len(values)})", row_id, *values.values())
+        elif before | values != before:
+            columns = ", ".join(f'"{column}" = ?' for column in values)
+            self.run(f"UPDATE {table} SET {columns} WHERE id = ?", *values.values(), row_id)
+        self._note(Change(table, row_id, before, self._row(table, row_id)))
+
+    def delete(self, table: str, column: str, value: str) -> None:
+        """Delete the rows that have that value."""
+        for row in self.rows(f"SELECT * FROM {table} WHERE {column} = ?", value):
+            self.run(f"DELETE FROM {table} WHERE id = ?", row["id"])
+            self._note(Change(table, row["id"], row, None))
+
+    def next_position(self, table: str) -> int:
+        return self.value(f"SELECT ifnull(max(position) + 1, 0) FROM {table}")
+
+    def undo_description(self) -> str | None:
+        return self._description(self._next_steps()[0])
+
+    def redo_description(self) -> str | None:
+        return self._description(self._next_steps()[1])
+
+    def undo(self) -> Edit:
+        return self._revert("undo")
+
+    def redo(self) -> Edit:
+        return self._revert("redo")
+
+    def _revert(self, kind: Literal["undo", "redo"]) -> Edit:
+        """A redo reverts the undo. Either way, the stack that it came from goes back to how it was before."""
+        with self._collecting() as changes:
+            target = self._next_steps()[kind == "redo"]
+            description = self._description(target)
+            if target is None or description is None:
+                raise UserError(f"There is nothing to {kind}.")
+            clash = UserError(f"Cannot {kind} “{description}”: another rater has changed the same labels since.")
+            for change in self.rows("SELECT * FROM changes WHERE edit = ? ORDER BY position DESC", target):
+                table, row_id = change["table_name"], change["row_id"]
+                before, after = json.loads(change["before"] or "null"), json.loads(change["after"] or "null")
+                if table not in TABLES or self._row(table, row_id) != after:
+                    raise clash
+                if before is None:
+                    self.delete(table, "id", row_id)
+                else:
+                    self.put(table, before.pop("id"), **before)
+            edit = Edit(description, kind, tuple(changes))
+            if any(self.value(_OVERLAPS, recording) for recording in edit.recordings):
+                raise clash
+            undo_before, redo_before = self._next_steps(before=target)
+            number = self._next_number()
+            self._log(edit, *((undo_before, number) if kind == "undo" else (number, redo_before)))
+        self._announce(edit)
+        return edit
+
+    @contextmanager
+    def _collecting(self) -> Iterator[list[Change]]:
+        self._changes = []
+        try:
+            with self.transaction():
+                yield self._changes
+        finally:
+            self._changes = None
+
+    def _note(self, change: Change) -> None:
+        assert self._changes is not None, "rows change only inside an edit"
+        if change.before != change.after:
+            self._changes.append(change)
+
+    def _log(self, edit: Edit, next_undo: int | None, next_redo: int | None) -> Edit:
+        if edit.changes:
+            number, now = self._next_number(), datetime.now(UTC).isoformat(timespec="milliseconds")
+            entry = number, new_id(), now, self.rater, edit.description, edit.kind, next_undo, next_redo
+            self.run("INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *entry)
+            for position, change in enumerate(edit.changes):
+                rows = (row and json.dumps(row) for row in (change.before, change.after))
+                self.run(
+                    "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)",
+                    number,
+                    position,
+                    change.table,
+                    change.row_id,
+                    *rows,
+                )
+        return edit
+
+    def _announce(self, edit: Edit) -> None:
+        if edit.changes and self.on_edit:
+            self.on_edit(edit)
+
+    def _row(self, table: str, row_id: str) -> Row | None:
+        return next(iter(self.rows(f"SELECT * FROM {table} WHERE id = ?", row_id)), None)
+
+    def _next_number(self) -> int:
+        return self.value("SELECT ifnull(max(number), 0) + 1 FROM edits")
+
+    def _next_steps(self, before: int | None = None) -> tuple[int | None, int | None]:
+        query = "SELECT * FROM edits WHERE rater = ? AND number < ? ORDER BY number DESC LIMIT 1"
+        for entry in self.rows(query, self.rater, before or self._next_number()):
+            return entry["next_undo"], entry["next_redo"]
+        return None, None
+
+    def _description(self, number: int | None) -> str | None:
+        return self.value("SELECT description FROM edits WHERE number = ?", number)

@@ -1,0 +1,133 @@
+"""Scores predictions against a project's labels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .errors import UserError
+from .formats.predictions_table import NotPredictions, read_predictions
+from .jobs.progress import SILENT, Progress
+from .labels import UNKNOWN, Recording
+from .metrics import OpenSetFigures, open_set_figures
+from .predictions import Prediction
+from .project import Project
+from .project.recordings import match_recording
+from .project.runs import read_prediction
+from .truth import UNLABELLED, places_of_predicted, stored_truth
+from .words import counted, listed
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    figures: OpenSetFigures
+    videos: list[str]
+    known_frames: int
+    unknown_frames: int
+    unknown_classes: list[str]
+    trained_on: list[str]
+    """Those of the videos that the model learned from, on which it looks better than it is."""
+
+    def summary(self) -> str:
+        figures = {"accuracy": self.figures.accuracy, "AUROC": self.figures.auroc, "OSCR": self.figures.oscr}
+        measured = ", ".join(f"{name} {value:.1f}%" for name, value in figures.items() if value is not None)
+        videos = counted(len(self.videos), "labelled video")
+        return f"On {videos} that the model did not learn from: {measured or 'no frame is of a class that it knows'}."
+
+
+def score_stored(folder: Path, progress: Progress = SILENT) -> Score:
+    """The model that predicted last, on the videos that it did not learn from."""
+    with Project(folder) as project:
+        predictions = {}
+        latest = project.runs.predictions_by_last_model()
+        for recording, _ in progress.over(
+            [recording for recording in project.recordings.all() if recording.id in latest]
+        ):
+            prediction = read_prediction(latest[recording.id])
+            if prediction.card and project.recordings.fingerprint(recording) not in prediction.card.trained_on:
+                predictions[recording] = prediction
+        if not predictions:
+            raise UserError(
+                "A fair score needs a labelled video that the model did not learn from. "
+                "Leave one out of training, and predict it."
+            )
+        return score(project, predictions)
+
+
+def predictions_in(project: Project, path: Path) -> tuple[dict[Recording, Prediction], list[str]]:
+    """The tables in a folder, or one table, by the video that each is named after. Also notes on those left out."""
+    if not path.exists():
+        raise UserError(f"{path} does not exist. Name the folder that `endolab predict` wrote.")
+    tables = (
+        sorted(table for table in path.iterdir() if table.suffix.lower() == ".csv" and table.name[0] != ".")
+        if path.is_dir()
+        else [path]
+    )
+    recordings, predictions, notes = project.recordings.all(), {}, []
+    for table in tables:
+        recording = match_recording(recordings, table.stem)
+        try:
+            if recording is None:
+                notes.append(f"Left out {table.name}: the project has no video of that name.")
+            elif recording in predictions:
+                raise UserError(f"{path} has two tables for the video “{recording.name}”. Remove one.")
+            else:
+                predictions[recording] = read_predictions(table)
+        except NotPredictions as error:
+            notes.append(str(error))
+    if not predictions:
+        raise UserError(" ".join([f"{path} has no predictions for this project's videos.", *notes[:1]]))
+    return predictions, notes
+
+
+def score(
+    project: Project,
+    predictions: Mapping[Recording, Prediction],
+    unknown: Sequence[str] = (),
+    lane: str | None = None,
+    rater: str | None = None,
+) -> Score:
+    """Frames are pooled. A class is known if the model's card lists it.
+
+    With no card, the known classes are those outside `unknown` if that is given, and else those ever predicted.
+    """
+    classes = project.classes.all()
+    rater = project.rater_named(rater)
+    withheld = {classes.index(project.classes.named(name)) for name in (*unknown, UNKNOWN)}
+    places = {
+        recording: places_of_predicted(project, prediction, classes) for recording, prediction in predictions.items()
+    }
+    ever_predicted = set(range(len(classes))) if unknown else {int(place) for some in places.values() for place in some}
+    pooled, videos, trained_on = [], [], []
+    for recording, prediction in predictions.items():
+        if prediction.frames[-1] >= recording.frames:
+            raise UserError(
+                f"The predictions for “{recording.name}” reach frame {prediction.frames[-1]}, "
+                f"but it has {recording.frames} frames. They must be from another video."
+            )
+        judged = project.lanes.choose(lane) if lane else project.lanes.judged_by(prediction.card)
+        truth = stored_truth(project, recording, classes, judged.id, rater)
+        frames = np.flatnonzero(truth != UNLABELLED)
+        if len(frames):
+            known = (set(places[recording]) if prediction.card else ever_predicted) - withheld
+            truth, rows = truth[frames], prediction.rows_at(frames)
+            pooled.append(
+                (
+                    truth,
+                    np.isin(truth, list(known)),
+                    places[recording][prediction.best[rows]] == truth,
+                    prediction.scores[rows],
+                )
+            )
+            videos.append(recording.name)
+            if prediction.card and project.recordings.fingerprint(recording) in prediction.card.trained_on:
+                trained_on.append(recording.name)
+    if not pooled:
+        raise UserError(
+            f"There are no labels to score against in {listed([recording.name for recording in predictions])}."
+        )
+    truth, is_known, is_right, scores = map(np.concatenate, zip(*pooled, strict=True))
+    unknown_classes = [classes[place].name for place in np.unique(truth[~is_known])]
+    counts = int(is_known.sum()), int((~is_known).sum())
+    return Score(open_set_figures(is_known, is_right, scores), videos, *counts, unknown_classes, trained_on)

@@ -1,0 +1,1 @@
+"""Exact frames from ordinary video files."""

@@ -1,0 +1,69 @@
+"""Commands as data. One declaration gives the menu entry, the shortcut, the button and the line in the help."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from . import theme
+
+MENUS = ("File", "Edit", "Play", "Activities", "Instruments", "Model", "View", "Help")
+
+
+class Needs(IntEnum):
+    NOTHING = 0
+    PROJECT = 1
+    VIDEO = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: str
+    title: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    icon: str = ""
+    needs: Needs = Needs.VIDEO
+    repeats: bool = False
+    """Whether holding the key runs it again."""
+    is_toggle: bool = False
+
+
+class Actions:
+    def __init__(self, window: QMainWindow) -> None:
+        self._window = window
+        self.menus: dict[str, QMenu] = {title: window.menuBar().addMenu(title) for title in MENUS}
+        self._actions: dict[str, tuple[QAction, Needs]] = {}
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name][0]
+
+    def add(self, menu: str, *commands: Command) -> None:
+        """As one group, set apart from the one before."""
+        self.menus[menu].addSeparator()
+        for command in commands:
+            action = QAction(command.title, self._window, checkable=command.is_toggle, autoRepeat=command.repeats)
+            action.setShortcuts([QKeySequence(key) for key in command.keys])
+            if command.icon:
+                action.setIcon(theme.icon(command.icon))
+                action.setIconVisibleInMenu(False)
+            keys = keys_of(action)
+            action.setToolTip(f"{command.title.removesuffix('…')} ({keys})" if keys else command.title)
+            action.triggered.connect(lambda _=False, run=command.run: run())
+            self.menus[menu].addAction(action)
+            self._actions[command.name] = action, command.needs
+
+    def enable(self, at_hand: Needs) -> None:
+        for action, needs in self._actions.values():
+            action.setEnabled(needs <= at_hand)
+
+    def with_keys(self) -> Iterable[tuple[str, list[QAction]]]:
+        return (
+            (title, [action for action in menu.actions() if action.shortcuts()]) for title, menu in self.menus.items()
+        )
+
+
+def keys_of(action: QAction) -> str:
+    return " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()[:2])

@@ -1,0 +1,40 @@
+"""A running job in the status bar: what it does, how long it has left, and a way to stop it."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from .jobs import RunningJob
+from .widgets import button, label, row
+
+_LONGEST_ACTIVITY = 44
+
+
+class JobBar(QWidget):
+    def __init__(self, job: RunningJob) -> None:
+        super().__init__()
+        self._job = job
+        self._text = label()
+        self._bar = QProgressBar(textVisible=False, maximum=1000)
+        self._bar.setFixedWidth(150)
+        cancel = button("Cancel", job.cancel)
+        cancel.setStyleSheet("padding: 1px 10px")
+        self.setLayout(row(self._text, self._bar, cancel, spacing=8))
+        job.progressed.connect(self._refresh)
+        job.ended.connect(self.deleteLater)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        job = self._job
+        activity = "Stopping" if job.is_cancelled else job.report.activity or job.title
+        activity = activity if len(activity) <= _LONGEST_ACTIVITY else f"{activity[:_LONGEST_ACTIVITY]}…"
+        self._text.setText(f"{activity}{_time_left(job.seconds_left)}")
+        self._bar.setValue(round(1000 * job.report.fraction))
+
+
+def _time_left(seconds: float | None) -> str:
+    if seconds is None:
+        return "…"
+    return (
+        f" · about {round(seconds / 60)} min left"
+        if seconds > 90
+        else f" · about {max(round(seconds / 5) * 5, 5)} s left"
+    )

@@ -1,0 +1,125 @@
+"""Puts the Label workspace together: its panel, its rows on the timeline, and the keys that its parts share."""
+
+from PySide6.QtCore import QObject, QPoint
+
+from ...core.labels import UNKNOWN, Track
+from ...core.ribbons import MISSED, REJECTED, Shade
+from ..actions import Actions, Command
+from ..canvas import Canvas
+from ..chips import Chip
+from ..session import Session
+from ..timeline.panel import TimelinePanel
+from ..timeline.prediction_rows import RibbonRow, ScoreRow
+from ..timeline.rows import Row
+from ..widgets import column, holding
+from .activities import Activities
+from .class_panel import ClassPanel
+from .instrument_panel import InstrumentPanel
+from .lane_commands import LaneCommands
+from .model_panel import ModelPanel
+from .outlined_row import OutlinedRow
+from .outlines import Outlines
+from .shown_prediction import ShownPrediction
+from .track_row import TrackRow
+
+
+class LabelWorkspace(QObject):
+    def __init__(self, session: Session, actions: Actions, canvas: Canvas, timeline: TimelinePanel) -> None:
+        super().__init__(canvas)
+        self._session, self._canvas, self._timeline = session, canvas, timeline
+        self.activities = Activities(session, actions, timeline.view)
+        actions.add(
+            "Activities",
+            Command("escape", "End the activity at the playhead, or cancel", self._escape, ("Esc",)),
+            Command("confirm", "Confirm the open end, or close the outline", self._confirm, ("Return", "Enter")),
+            Command("delete", "Delete", self._delete, ("Del", "Backspace")),
+        )
+        self.activities.add_commands()
+        self.classes = ClassPanel(session, actions, self.activities.label)
+        self._lanes = LaneCommands(session, actions, canvas)
+        self.outlines, self.shown = Outlines(session, canvas), ShownPrediction(session)
+        self.instruments = InstrumentPanel(self.outlines, actions)
+        self.model = ModelPanel(session, actions, self.shown)
+        layout = column(self.classes, self.instruments, self.model, spacing=0)
+        layout.setStretch(0, 1)
+        self.panel = holding(layout)
+        self.track_rows: dict[Track, TrackRow] = {}
+        self._outlined_row, self.ribbon_row, self._score_row = OutlinedRow(self.outlines), RibbonRow(), ScoreRow()
+        canvas.chip_sources += [self._label_chip, self._prediction_chip]
+        for signal in (session.recording_changed, session.tracks_changed, self.outlines.changed, self.shown.changed):
+            signal.connect(self._refresh)
+        self.shown.changed.connect(self._show_prediction)
+        session.player.moved.connect(self._highlight_class)
+
+    def _escape(self) -> None:
+        if not (self._canvas.tool.cancel() or self.instruments.put_tool_down() or self.activities.end()):
+            self._session.dismissed.emit()
+        self._canvas.update()
+
+    def _confirm(self) -> None:
+        if not (self._canvas.tool.confirm() or self.instruments.put_tool_down()):
+            self.activities.confirm_end()
+
+    def _delete(self) -> None:
+        if not self._canvas.tool.delete():
+            self.activities.delete()
+
+    def _offer_menu(self, where: QPoint, is_on_title: bool) -> None:
+        (self._lanes if is_on_title else self.activities).offer_menu(where)
+
+    def _refresh(self) -> None:
+        session = self._session
+        for part in (self.instruments, self.model):
+            part.setVisible(session.recording is not None and not self.classes.offers_templates)
+        rows: list[Row] = [*self._arrange_tracks()]
+        rows += [self.ribbon_row, self._score_row] if self.shown.ribbon or self.shown.is_awaited else []
+        self._timeline.set_rows([*rows, self._outlined_row] if self.outlines.annotated else rows)
+        in_use = {segment.label for segments in session.tracks.values() for segment in segments}
+        shades = [Shade(one.name, one.colour) for one in session.classes.values() if one.id in in_use]
+        shades += self.shown.ribbon.shades if self.shown.ribbon else []
+        self._timeline.legend.show_shades(sorted(shades, key=lambda shade: (shade == MISSED, shade == REJECTED)))
+        self._highlight_class()
+
+    def _arrange_tracks(self) -> list[TrackRow]:
+        session = self._session
+        lanes = {lane.id: lane.name for lane in session.project.lanes.all()} if session.tracks else {}
+        has_other_raters = len({track.rater for track in session.tracks}) > 1
+        self.track_rows = {
+            track: self.track_rows.get(track) or TrackRow(session, self._timeline.view, track, self._offer_menu)
+            for track in session.tracks
+        }
+        for track, row in self.track_rows.items():
+            row.title = (
+                f"{lanes.get(track.lane, '')} · {track.rater}" if has_other_raters else lanes.get(track.lane, "")
+            )
+            row.is_active = track == session.track
+            row.update()
+        return list(self.track_rows.values())
+
+    def _show_prediction(self) -> None:
+        self.ribbon_row.ribbon, self._score_row.prediction = self.shown.ribbon, self.shown.prediction
+        for view in (self.ribbon_row, self._score_row, self._canvas):
+            view.update()
+
+    def _highlight_class(self) -> None:
+        current = self.activities.current
+        self.classes.list.highlight(current.label if current else None)
+
+    def _label_chip(self) -> Chip | None:
+        current = self.activities.current
+        if current is None:
+            return None
+        label = self._session.classes[current.label]
+        return Chip("unknown activity" if label.id == UNKNOWN else label.name, label.colour)
+
+    def _prediction_chip(self) -> Chip | None:
+        prediction, ribbon, frame = self.shown.prediction, self.shown.ribbon, self._session.player.frame
+        shade = ribbon and ribbon.shade_at(frame)
+        if not (prediction and ribbon and shade):
+            return None
+        likeliest = ribbon.shades[prediction.best[prediction.rows_at(frame)]].name
+        texts = {
+            REJECTED: f"unknown (nearest: {likeliest})",
+            MISSED: f"{likeliest}, but it never learned this activity",
+        }
+        return Chip(f"Predicted: {texts.get(shade, likeliest)}", shade.colour)

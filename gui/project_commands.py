@@ -1,0 +1,177 @@
+"""The File menu: projects and their videos."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from ..core.errors import UserError
+from ..core.files import check_writable, files_in
+from ..core.formats import LABEL_SUFFIXES
+from ..core.jobs.job import Job
+from ..core.project import SUFFIX, Project, is_project
+from ..core.project.adding import Added, video_paths
+from ..core.video.container import Container
+from ..core.video.file import VIDEO_SUFFIXES
+from . import preferences
+from .actions import Actions, Command, Needs
+from .exchange import Exchange
+from .session import Session
+from .widgets import ask_text, menu_text
+
+_VIDEO_FILES = f"Videos ({' '.join(f'*{suffix}' for suffix in VIDEO_SUFFIXES)});;All files (*)"
+
+
+class ProjectCommands:
+    def __init__(self, session: Session, actions: Actions, window: QWidget) -> None:
+        self._session, self._window = session, window
+        add, always, with_project = partial(actions.add, "File"), Needs.NOTHING, Needs.PROJECT
+        add(
+            Command("new_project", "New project…", self._new_project, ("Ctrl+N",), needs=always),
+            Command("open_project", "Open a project…", self._choose_project, ("Ctrl+O",), needs=always),
+        )
+        recent = actions.menus["File"].addMenu("Recent projects")
+        recent.aboutToShow.connect(lambda: self._list_recent(recent))
+        add(
+            Command("add_videos", "Add videos…", self._choose_videos, ("Ctrl+Shift+O",), "plus", always),
+            Command("add_folder", "Add a folder of videos…", self._choose_folder, needs=always),
+            Command("rename_video", "Rename this video…", self._rename_video),
+            Command("locate_video", "Locate this video…", self._locate_video),
+            Command("remove_video", "Remove this video from the project", self._remove_video),
+        )
+        self._exchange = Exchange(session, actions, window)
+        add(
+            Command("close_project", "Close the project", session.close, ("Ctrl+W",), needs=with_project),
+            Command("quit", "Quit", window.close, ("Ctrl+Q",), needs=always),
+        )
+        actions.add(
+            "Play",
+            Command("previous_video", "Previous video", lambda: self._turn(-1), ("PgUp",)),
+            Command("next_video", "Next video", lambda: self._turn(1), ("PgDown",)),
+        )
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """Whatever was dropped on the window or named on the command line."""
+        projects = [path for path in paths if is_project(path)]
+        labels = [path for path in paths if path not in projects and _holds_only_labels(path)]
+        videos = [path for path in paths if path not in projects and path not in labels]
+        if projects:
+            self._open_project(projects[0])
+        if videos:
+            self._add(videos, labels)
+        elif labels:
+            self._exchange.import_files(labels)
+
+    def _open_project(self, folder: Path) -> None:
+        self._session.open(folder)
+        preferences.note_opened(self._session.project.folder)
+
+    def _add(self, videos: Sequence[Path], labels: Sequence[Path] = ()) -> None:
+        session = self._session
+        if not session.has_project:
+            files = video_paths(videos)
+            if len(files) == 1:
+                Container(files[0]).close()  # so that a file that is no video leaves no project behind
+            self._open_project(self._project_beside(videos))
+        job = Job("endolab.core.project.adding:add_videos", {"folder": session.project.folder, "paths": list(videos)})
+        session.jobs.start("Adding videos", job, partial(self._on_added, labels))
+
+    def _project_beside(self, videos: Sequence[Path]) -> Path:
+        first = videos[0].absolute()
+        folder = (
+            first.parent
+            / f"{first.name if first.is_dir() else first.stem if len(videos) == 1 else first.parent.name}{SUFFIX}"
+        )
+        if is_project(folder):
+            return folder
+        try:
+            check_writable(folder.with_suffix(".probe"))
+        except UserError:  # a recorder's disc, or a read-only share
+            documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+            folder = documents / "EndoLab" / f"{first.parent.name}_{folder.name}"
+        if not is_project(folder):
+            Project.create(folder).close()
+            self._session.hinted.emit(f"Your labels will be kept in {folder}")
+        return folder
+
+    def _on_added(self, labels: Sequence[Path], added: Added) -> None:
+        session = self._session
+        session.notice_outside_edits()
+        is_busy_elsewhere = session.player.direction or len(added.recordings) > 1
+        if added.recordings and not is_busy_elsewhere and added.recordings[0] != session.recording:
+            session.show(added.recordings[0])
+        lines = [*added.refused.values(), *added.notes]
+        if lines:
+            session.told.emit("\n".join(lines), bool(added.refused))
+        if labels:
+            self._exchange.import_files(labels)
+
+    def _new_project(self) -> None:
+        name = QFileDialog.getSaveFileName(self._window, "New project", str(self._start_folder() / f"study{SUFFIX}"))[0]
+        if name:
+            with Project.create(name if name.endswith(SUFFIX) else name + SUFFIX) as project:
+                self._open_project(project.folder)
+
+    def _choose_project(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self._window, f"Open a project (a folder that ends in {SUFFIX})", str(self._start_folder())
+        ):
+            self._open_project(Path(name))
+
+    def _choose_videos(self) -> None:
+        if names := QFileDialog.getOpenFileNames(self._window, "Add videos", str(self._start_folder()), _VIDEO_FILES)[
+            0
+        ]:
+            self._add([Path(name) for name in names])
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self._window, "Add every video in a folder", str(self._start_folder())
+        ):
+            self._add([Path(name)])
+
+    def _start_folder(self) -> Path:
+        return self._session.project.folder.parent if self._session.has_project else Path.cwd()
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for folder in preferences.recent_projects():
+            menu.addAction(menu_text(str(folder)), partial(self._open_project, folder))
+
+    def _rename_video(self) -> None:
+        recording = self._session.video
+        ask_text(
+            self._window,
+            "Rename video",
+            "Name:",
+            recording.name,
+            partial(self._session.project.recordings.rename, recording),
+        )
+
+    def _locate_video(self) -> None:
+        recording = self._session.video
+        if name := QFileDialog.getOpenFileName(
+            self._window, f"Where is {recording.name}?", str(self._start_folder()), _VIDEO_FILES
+        )[0]:
+            self._session.project.recordings.relocate(recording, Path(name))
+
+    def _remove_video(self) -> None:
+        recording = self._session.video
+        self._session.project.recordings.remove(recording)
+        self._session.told.emit(
+            f"Removed {recording.name} and its labels. The file is untouched, and Undo brings it all back.", False
+        )
+
+    def _turn(self, by: int) -> None:
+        recordings = self._session.project.recordings.all()
+        place = [recording.id for recording in recordings].index(self._session.video.id) + by
+        if 0 <= place < len(recordings):
+            self._session.show(recordings[place])
+
+
+def _holds_only_labels(path: Path) -> bool:
+    if path.is_dir():
+        return not files_in(path, VIDEO_SUFFIXES) and bool(files_in(path, LABEL_SUFFIXES))
+    return path.suffix.lower() in LABEL_SUFFIXES

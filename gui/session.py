@@ -1,0 +1,218 @@
+"""What the window has open. Views read from here, edit through here, and repaint when it says so."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ..core.errors import UserError, message_for
+from ..core.jobs.job import Job
+from ..core.labels import LabelClass, Recording, Segment, Track
+from ..core.project import Project
+from ..core.project.store import TABLES, Edit
+from ..core.video.previews import previews_are_complete
+from .jobs import Jobs, RunningJob
+from .player import Player
+
+EVERYTHING = frozenset({*TABLES, "runs"})
+
+
+class Session(QObject):
+    project_changed = Signal()
+    recording_changed = Signal()
+    leaving_recording = Signal()
+    edited = Signal(object)
+    """With the set of tables that changed."""
+    tracks_changed = Signal()
+    """The active track, or what a track shows."""
+    previews_improved = Signal()
+    told = Signal(str, bool)
+    """News for the banner, and whether it is a problem."""
+    dismissed = Signal()
+    hinted = Signal(str)
+    """A passing remark for the status bar."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._project: Project | None = None
+        self.recording: Recording | None = None
+        self.video_problem = ""
+        self.classes: dict[str, LabelClass] = {}
+        self.tracks: dict[Track, Sequence[Segment]] = {}
+        self.track = Track("", "", "")
+        self.player = Player(self)
+        self.jobs = Jobs(self)
+        self.player.failed.connect(self.report)
+        self.jobs.failed.connect(self.report)
+        self._previews: RunningJob | None = None
+        self._outside_state: object = None
+        self._poll = QTimer(self, interval=700)
+        self._poll.timeout.connect(self.notice_outside_edits)
+        self._bookmark = QTimer(self, interval=3000, singleShot=True)
+        self._bookmark.timeout.connect(self._remember_place)
+        self.player.moved.connect(lambda: self._bookmark.isActive() or self._bookmark.start())
+
+    @property
+    def has_project(self) -> bool:
+        return self._project is not None
+
+    @property
+    def project(self) -> Project:
+        if self._project is None:
+            raise UserError("Open a project or a video first.")
+        return self._project
+
+    @property
+    def video(self) -> Recording:
+        if self.recording is None:
+            raise UserError("Add a video first.")
+        return self.recording
+
+    @property
+    def segments(self) -> Sequence[Segment]:
+        return self.tracks.get(self.track, ())
+
+    def open(self, folder: Path) -> None:
+        project = Project(folder)
+        self.close()
+        self._project, project.store.on_edit = project, self._on_edit
+        self._outside_state = self._look_outside()
+        self._poll.start()
+        self._read(EVERYTHING)
+        self.project_changed.emit()
+        self.show(project.recordings.get(project.bookmarks.recording) or next(iter(project.recordings.all()), None))
+        try:
+            project.store.check_writable()
+        except UserError as error:
+            self.told.emit(f"You can look, but edits cannot be stored. {error}", True)
+
+    def close(self, wait: bool = False) -> None:
+        self.show(None)
+        self.player.close(wait)
+        self.jobs.cancel_all(wait)
+        self._poll.stop()
+        if self._project:
+            self._project.close()
+            self._project, self.classes = None, {}
+            self.project_changed.emit()
+
+    def show(self, recording: Recording | None) -> None:
+        """Open that video where it was left."""
+        if self.recording:
+            self.player.pause()
+            self.leaving_recording.emit()
+            self._remember_place()
+        if self._previews in self.jobs.running:
+            self._previews.cancel()
+        self.recording, self.video_problem, self.tracks = recording, "", {}
+        if recording:
+            self._read(frozenset({"segments"}))
+            self._open_video(recording)
+        else:
+            self.player.close()
+        self.recording_changed.emit()
+
+    def activate(self, track: Track) -> None:
+        if track != self.track:
+            self.player.pause()
+            self.track = track
+            self.tracks_changed.emit()
+
+    def jump_among(self, frames: Iterable[int], direction: int, kind: str) -> None:
+        """To the nearest of those frames that way."""
+        here = self.player.frame
+        nearest = min(
+            (frame for frame in frames if (frame - here) * direction > 0),
+            key=lambda frame: abs(frame - here),
+            default=None,
+        )
+        if nearest is None:
+            self.hinted.emit(f"There is no {'later' if direction > 0 else 'earlier'} {kind}.")
+        else:
+            self.player.pause()
+            self.player.seek(nearest)
+
+    def edit_track(self, description: str, edit: Callable[[list[Segment]], Sequence[Segment]]) -> None:
+        try:
+            self.project.segments.change(self.track, description, edit)
+        finally:
+            self.preview(self.project.segments.of(self.track))  # a drag that failed or changed nothing leaves no trace
+
+    def preview(self, segments: Sequence[Segment]) -> None:
+        """Show the active track like this until the next edit, without storing it."""
+        self.tracks[self.track] = segments
+        self.tracks_changed.emit()
+
+    def report(self, error: BaseException) -> None:
+        fault = (
+            f"Something went wrong inside EndoLab ({type(error).__name__}: {error}). Your finished edits are stored."
+        )
+        self.told.emit(message_for(error) or fault, True)
+
+    def notice_outside_edits(self) -> None:
+        """From jobs, commands and other windows."""
+        with suppress(UserError), self.project.store.impatient():  # a writer has the file, and the next look will do
+            state = self._look_outside()
+            if state != self._outside_state:
+                self.refresh()
+                self._outside_state = state
+
+    def refresh(self) -> None:
+        self._announce(EVERYTHING)
+
+    def _look_outside(self) -> object:
+        return self.project.store.outside_version(), self.project.runs.stamp()
+
+    def _on_edit(self, edit: Edit) -> None:
+        is_elsewhere = edit.recordings - {self.recording.id if self.recording else ""}
+        self._announce(EVERYTHING if is_elsewhere else frozenset(edit.tables))
+
+    def _announce(self, tables: frozenset[str]) -> None:
+        self._read(tables)
+        if tables & {"recordings", "sources"}:
+            current = self.project.recordings.get(self.recording.id if self.recording else None)
+            if current is None or (self.video_problem and not self._problem_with(current)):
+                self.show(current or next(iter(self.project.recordings.all()), None))
+            else:
+                self.recording = current
+        self.edited.emit(tables)
+        self.tracks_changed.emit()
+
+    def _read(self, tables: frozenset[str]) -> None:
+        project = self.project
+        with project.store.snapshot():
+            self.classes = {label.id: label for label in project.classes.all()}
+            if self.recording and tables & {"segments", "watched", "lanes"}:
+                lanes, used = [lane.id for lane in project.lanes.all()], project.segments.tracks(self.recording.id)
+                own = [project.own_track(self.recording.id, lane) for lane in lanes]
+                tracks = sorted(dict.fromkeys(own + used), key=lambda track: lanes.index(track.lane))
+                self.tracks = {track: project.segments.of(track) for track in tracks}
+                if self.track not in tracks:
+                    self.track = next((track for track in own if track.lane == self.track.lane), own[0])
+
+    def _problem_with(self, recording: Recording) -> str:
+        try:
+            self.project.recordings.video(recording)
+        except (UserError, OSError) as error:
+            return message_for(error) or ""
+        return ""
+
+    def _open_video(self, recording: Recording) -> None:
+        project = self.project
+        self.video_problem = self._problem_with(recording)
+        video, clock = (
+            None if self.video_problem else project.recordings.video(recording),
+            project.recordings.clock(recording),
+        )
+        self.player.open(video, clock, project.bookmarks.frame_in(recording.id))
+        if video and not previews_are_complete(video, clock):
+            job = Job("endolab.core.video.previews:build_previews", {"video": video})
+            self._previews = self.jobs.start("Previews", job, lambda _: self.previews_improved.emit(), unseen=True)
+        if recording.damage:
+            self.told.emit(f"{recording.name}: {recording.damage}", False)
+
+    def _remember_place(self) -> None:
+        if self.recording:
+            with suppress(UserError), self.project.store.impatient():  # not worth a wait, or a message of its own
+                self.project.bookmarks.set(self.recording.id, self.player.frame)

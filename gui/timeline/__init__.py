@@ -1,0 +1,1 @@
+"""The timeline that all workspaces share."""

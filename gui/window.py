@@ -1,0 +1,108 @@
+"""The main window: the videos, the canvas, the timeline, and the workspace's panel."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+
+from . import preferences
+from .actions import Actions, Command, Needs
+from .banner import Banner
+from .canvas import Canvas
+from .help import add_help
+from .history_commands import HistoryCommands
+from .job_bar import JobBar
+from .label.workspace import LabelWorkspace
+from .project_commands import ProjectCommands
+from .session import Session
+from .timeline.panel import TimelinePanel
+from .transport import Transport
+from .video_list import VideoList
+from .welcome import Welcome
+from .widgets import column, holding, label
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = session = Session(self)
+        self.commands = actions = Actions(self)
+        self.canvas = Canvas(session)
+        self.transport = Transport(session.player, actions, self.canvas)
+        self.files = ProjectCommands(session, actions, self)
+        self._history = HistoryCommands(session, actions, self.canvas, self)
+        self.timeline = TimelinePanel(session, actions)
+        self.workspace = LabelWorkspace(session, actions, self.canvas, self.timeline)
+        self.videos = VideoList(session, actions)
+        actions.add(
+            "View",
+            Command(
+                "picture_in", "Zoom the picture in", lambda: self.canvas.zoom(1.5), ("Ctrl++", "Ctrl+="), repeats=True
+            ),
+            Command(
+                "picture_out", "Zoom the picture out", lambda: self.canvas.zoom(1 / 1.5), ("Ctrl+-",), repeats=True
+            ),
+            Command("picture_fit", "Fit the picture", self.canvas.fit, ("Ctrl+0",)),
+        )
+        add_help(actions, self)
+        self._lay_out()
+        self.banner = Banner(self._pages)
+        session.told.connect(self.banner.say)
+        session.dismissed.connect(self.banner.hide)
+        session.hinted.connect(lambda text: self.statusBar().showMessage(text, 8000))
+        session.jobs.started.connect(lambda job: self.statusBar().addPermanentWidget(JobBar(job)))
+        for signal in (session.project_changed, session.recording_changed, session.edited):
+            signal.connect(self._show_state)
+        self.setAcceptDrops(True)
+        self._show_state()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager would delete the video
+        event.accept()
+        self.files.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences.remember("geometry", self.saveGeometry())
+        self.hide()
+        self.session.close(wait=True)
+
+    def _lay_out(self) -> None:
+        viewer = column(self.canvas, self.transport, spacing=0)
+        viewer.setStretch(0, 1)
+        across = QSplitter(handleWidth=1)
+        for stretch, part in ((0, self.videos), (1, holding(viewer)), (0, self.workspace.panel)):
+            across.addWidget(part)
+            across.setStretchFactor(across.count() - 1, stretch)
+        across.setSizes([225, 850, 290])
+        across.setCollapsible(1, False)
+        study = column(across, self.timeline, spacing=0)
+        study.setStretch(0, 1)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(Welcome(self.commands))
+        self._pages.addWidget(holding(study))
+        self.setCentralWidget(self._pages)
+        self._keys_hint = label("F1 lists all keys", "hint")
+        self.statusBar().addWidget(self._keys_hint)
+        self.statusBar().setMinimumHeight(28)
+        self.statusBar().setSizeGripEnabled(False)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
+        if geometry := preferences.recall("geometry"):
+            self.restoreGeometry(geometry)
+
+    def _show_state(self) -> None:
+        session = self.session
+        has_video = session.recording is not None
+        self.commands.enable(Needs.VIDEO if has_video else Needs.PROJECT if session.has_project else Needs.NOTHING)
+        if self._pages.currentIndex() != session.has_project:
+            self._pages.setCurrentIndex(session.has_project)
+            self.banner.hide()
+            self.canvas.setFocus()
+        self.transport.setVisible(has_video)
+        self.timeline.setVisible(has_video)
+        names = ([session.video.name] if has_video else []) + ([session.project.name] if session.has_project else [])
+        self.setWindowTitle(" – ".join([*names, "EndoLab"]))

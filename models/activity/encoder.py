@@ -1,0 +1,55 @@
+"""What a frame looks like: the third stage of a frozen ResNet, pooled to a grid, since where things are matters."""
+
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import nn
+
+from ...core.errors import UserError
+from ..artefact import Tensors, digest_of
+from .settings import Preprocessing
+
+_GRID = (3, 4)
+_UNUSED = ("layer4.", "fc.")
+
+
+class Encoder:
+    def __init__(self, weights: Tensors, preprocessing: Preprocessing, device: torch.device) -> None:
+        self.weights = {name: tensor for name, tensor in weights.items() if not name.startswith(_UNUSED)}
+        self.preprocessing = preprocessing
+        self.identity = digest_of(self.weights).hex()
+        self._device = device
+        self._mean, self._deviation = (
+            255 * torch.tensor(values, device=device) for values in (preprocessing.mean, preprocessing.deviation)
+        )
+
+    @torch.inference_mode()
+    def __call__(self, pictures: np.ndarray) -> np.ndarray:
+        """From RGB bytes, shaped (pictures, height, width, 3)."""
+        batch = (torch.from_numpy(pictures).to(self._device) - self._mean) / self._deviation
+        maps = self._network(batch.permute(0, 3, 1, 2))[0]
+        return nn.functional.adaptive_avg_pool2d(maps, _GRID).flatten(1).sqrt().cpu().numpy()
+
+    @cached_property
+    def _network(self) -> nn.Module:
+        import timm  # which takes seconds, and is not needed when every feature is cached
+
+        network = timm.create_model(self.preprocessing.encoder, features_only=True, out_indices=[3]).eval()
+        try:
+            network.load_state_dict(self.weights)
+        except RuntimeError:
+            raise UserError(
+                f"These weights are not those of a {self.preprocessing.encoder}. Check the weights folder."
+            ) from None
+        for module in network.modules():
+            _fold_batch_norms(module)
+        return network.to(self._device, memory_format=torch.channels_last)
+
+
+def _fold_batch_norms(module: nn.Module) -> None:
+    for (name, layer), (next_name, next_layer) in pairwise(list(module.named_children())):
+        if isinstance(layer, nn.Conv2d) and isinstance(next_layer, nn.BatchNorm2d):
+            setattr(module, name, nn.utils.fuse_conv_bn_eval(layer, next_layer))
+            setattr(module, next_name, nn.Identity())

@@ -1,0 +1,86 @@
+"""The jobs that predict videos, inside a project or on their own."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ...core.errors import UserError, message_for
+from ...core.files import check_writable
+from ...core.formats.predictions_table import write_predictions
+from ...core.jobs.progress import SILENT, Progress
+from ...core.predictions import Prediction
+from ...core.project import Project
+from ...core.project.adding import video_paths
+from ...core.project.recordings import free_name
+from ...core.video.file import VideoFile
+from ...core.video.region import find_region
+from ..devices import memory_explained
+from .predictor import Predictor
+from .results import PartialPrediction, Predicted
+
+
+@memory_explained()
+def predict_in_project(
+    model: Path,
+    folder: Path,
+    videos: Sequence[str],
+    out: Path | None = None,
+    device: str = "auto",
+    progress: Progress = SILENT,
+) -> Predicted:
+    """`videos` are names in the project. The results join its runs, and go to `out` as tables if that is given."""
+    progress(0, "Loading the model")
+    predictor, result = _prepare(model, out, device)
+    with Project(folder) as project:
+        recordings = list(dict.fromkeys(map(project.recordings.named, videos)))
+        for recording, step in progress.over(recordings, (recording.duration for recording in recordings)):
+            with _failure_noted(result):
+                clock, parts = project.recordings.clock(recording), []
+                step = step.named(f"Predicting {recording.name}")
+                step(0)
+                for part in predictor.rows(project.recordings.video(recording), clock, recording.region):
+                    parts.append(part)
+                    step(
+                        (part.until or recording.frames) / recording.frames,
+                        partial=PartialPrediction(recording.id, part),
+                    )
+                prediction = Prediction.joined(parts)
+                if out:
+                    write_predictions(out / f"{recording.name}.csv", prediction, clock.edges)
+                project.runs.save_prediction(recording.id, prediction)
+                result.videos.append(recording.name)
+    return result
+
+
+@memory_explained()
+def predict_files(
+    model: Path, paths: Sequence[Path], out: Path, work: Path, device: str = "auto", progress: Progress = SILENT
+) -> Predicted:
+    """Writes `out/NAME.csv` for each video, and keeps its cache in `work`."""
+    predictor, result = _prepare(model, out, device)
+    for path, step in progress.over(video_paths(paths)):
+        with _failure_noted(result):
+            name, video = free_name(path, result.videos), VideoFile.at(path, work)
+            with video.open(step.part(0, 0.05, f"Reading {name}")) as reader:
+                clock, region = reader.index.clock, find_region(reader)
+            parts = list(predictor.rows(video, clock, region, step.part(0.05, 1, f"Predicting {name}")))
+            write_predictions(out / f"{name}.csv", Prediction.joined(parts), clock.edges)
+            result.videos.append(name)
+            result.notes.extend([f"{name}: {reader.index.damage}"] if reader.index.damage else [])
+    return result
+
+
+def _prepare(model: Path, out: Path | None, device: str) -> tuple[Predictor, Predicted]:
+    predictor = Predictor(model, device)
+    if out:
+        check_writable(out / "predictions.csv")
+    return predictor, Predicted([], [], [])
+
+
+@contextmanager
+def _failure_noted(result: Predicted) -> Iterator[None]:
+    """One bad video does not stop the rest."""
+    try:
+        yield
+    except (UserError, OSError) as error:
+        result.failures.append(message_for(error) or str(error))

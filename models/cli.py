@@ -1,0 +1,112 @@
+"""Commands that use torch. Each imports it when it runs, so that --help is quick."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..core.console import (
+    AsJson,
+    LaneName,
+    ProjectPath,
+    RaterName,
+    WorkFolder,
+    comma_list,
+    progress_bar,
+    say,
+    show,
+    work_folder,
+)
+from ..core.errors import UserError
+from ..core.words import counted
+from .activity.settings import DEFAULT_METHOD, METHOD_TITLES, Recipe, TrainingOptions
+
+commands = typer.Typer()
+
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
+
+
+@commands.command()
+def train(
+    project: ProjectPath,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="MODEL", help="By default, among the project's runs.")
+    ] = None,
+    method: Annotated[str, typer.Option(help=f"{' or '.join(METHOD_TITLES)}.")] = DEFAULT_METHOD,
+    unknown: Annotated[
+        list[str] | None, typer.Option(metavar="CLASS,...", help="Withheld from the model altogether.")
+    ] = None,
+    videos: Annotated[
+        list[str] | None, typer.Option(metavar="NAME,...", help="By default, all that have labels.")
+    ] = None,
+    lane: LaneName = None,
+    rater: RaterName = None,
+    weights: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Pretrained weights, for use with no network.")
+    ] = None,
+    device: Device = "auto",
+    seed: Annotated[int, typer.Option(min=0, max=2**32)] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Train an activity model on the labelled videos."""
+    from ..core.project import Project
+
+    with Project(project) as opened:
+        withheld = comma_list(unknown, [label.name for label in opened.classes.all()])
+        names = comma_list(videos, [recording.name for recording in opened.recordings.all()])
+    from .activity import training
+
+    options = TrainingOptions(Recipe(method.lower()), withheld, names, lane, rater, weights, device, seed)
+    with progress_bar() as progress:
+        trained = training.train(project, out, options, progress)
+    say(*trained.summary(), f"Wrote {trained.path}.")
+    if as_json:
+        card = trained.card
+        show(
+            {
+                "model": str(trained.path),
+                "classes": card.classes,
+                "threshold": card.threshold,
+                "videos": trained.videos,
+            },
+            as_json,
+        )
+
+
+@commands.command()
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL")],
+    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Files, folders, or names in the project.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR")],
+    project: Annotated[
+        Path | None, typer.Option(help="Use its regions and cache, and show the result in its window.")
+    ] = None,
+    work: WorkFolder = None,
+    device: Device = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Write DIR/NAME.csv for each video: the likeliest class, and how unfamiliar each moment is."""
+    from ..core.model_card import ModelCard
+
+    ModelCard.of_model(model)  # a wrong path is refused before torch loads
+    from ..core.project.adding import Added, add_videos
+    from .activity import prediction
+
+    with progress_bar() as progress:
+        if project:
+            files = [video for video in videos if video.exists()]
+            added = add_videos(project, files, progress.part(0, 0.05)) if files else Added()
+            names = [recording.name for recording in added.recordings] + [
+                str(video) for video in videos if video not in files
+            ]
+            result = prediction.predict_in_project(model, project, names, out, device, progress.part(0.05, 1))
+            result.failures.extend(added.refused.values())
+        else:
+            with work_folder(work) as cache:
+                result = prediction.predict_files(model, videos, out, cache, device, progress)
+    if result.videos:
+        say(f"Wrote {counted(len(result.videos), 'table')} to {out}.", *result.notes)
+    if result.failures:
+        raise UserError("\n".join(result.failures))
+    if as_json:
+        show({"tables": [str(out / f"{name}.csv") for name in result.videos]}, as_json)

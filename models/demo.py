@@ -1,0 +1,79 @@
+"""The demo: a synthetic study, taken through labelling, training and prediction."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ..core import synthetic
+from ..core.contour_edits import add_piece, as_ring
+from ..core.errors import UserError
+from ..core.files import check_writable
+from ..core.jobs.progress import SILENT, Progress
+from ..core.labels import Recording, Segment
+from ..core.project import Project, is_project
+from ..core.project.adding import add_videos
+from ..core.ribbon_picture import write_ribbon_picture
+from ..core.scoring import score
+from .activity.prediction import predict_in_project
+from .activity.settings import TrainingOptions
+from .activity.training import train
+
+_TRAINING_CASES = ("case01", "case02", "case03", "case04")
+_TEST_CASES = ("case05", "case06")
+_WITHHELD = ("marking", "installation and debugging")
+
+
+def run_demo(folder: Path, device: str = "auto", seed: int = 0, progress: Progress = SILENT) -> tuple[Path, list[str]]:
+    """Returns the project and what to tell the user. A study that is already there is kept, with any edits."""
+    study, picture = folder / "demo.endolab", folder / "ribbons.png"
+    check_writable(picture)
+    with Project(study) if is_project(study) else Project.create(study, "dreams", "demo") as project:
+        _make_missing_cases(project, seed, progress.part(0, 0.2, "Drawing the videos"))
+        options = TrainingOptions(unknown=_WITHHELD, videos=_TRAINING_CASES, device=device, seed=seed)
+        trained = train(study, options=options, progress=progress.part(0.2, 0.85))
+        predicted = predict_in_project(
+            trained.path, study, _TEST_CASES, folder / "predictions", device, progress.part(0.85, 1)
+        )
+        if predicted.failures:
+            raise UserError(predicted.failures[0])
+        recordings = map(project.recordings.named, _TEST_CASES)
+        predictions = {
+            recording: latest for recording in recordings if (latest := project.runs.latest_prediction(recording.id))
+        }
+        write_ribbon_picture(picture, project, predictions)
+        summary = score(project, predictions).summary()
+    return study, [
+        f"Trained on {len(_TRAINING_CASES)} synthetic videos, withholding “{'” and “'.join(_WITHHELD)}”.",
+        f"{summary} Real video is harder.",
+        f"The ribbons are in {picture}, and the project is {study}.",
+    ]
+
+
+def _make_missing_cases(project: Project, seed: int, progress: Progress) -> None:
+    labelled = project.segments.frames_labelled()
+    made = [recording.name for recording in project.recordings.all() if recording.id in labelled]
+    for (number, name), _ in progress.over(list(enumerate((*_TRAINING_CASES, *_TEST_CASES)))):
+        if name not in made:
+            random, path = np.random.default_rng([seed, number]), project.folder / "videos" / f"{name}.mp4"
+            check_writable(path)
+            plan = synthetic.plan_case(random)
+            outlines = synthetic.write_case(path, plan, random)
+            [recording] = add_videos(project.folder, [path]).recordings
+            _label(project, recording, plan, outlines)
+            project.bookmarks.set(recording.id, max(project.contours.annotated(recording.id)))
+
+
+def _label(
+    project: Project, recording: Recording, plan: list[synthetic.Stretch], outlines: dict[int, np.ndarray]
+) -> None:
+    segments = [
+        Segment(stretch.start, stretch.stop, project.classes.named(stretch.activity).id, origin="import")
+        for stretch in plan
+    ]
+    dissection = plan[-1]
+    with project.store.edit(f"Label {recording.name}"):
+        project.segments.change(project.own_track(recording.id), "", lambda _: segments, by_hand=False)
+        knife = project.contours.add_instrument(recording.id, "knife")
+        for frame in np.linspace(dissection.start, dissection.stop, 5).astype(int)[1:-1].tolist():
+            project.contours.change(knife.id, frame, "", partial(add_piece, outline=as_ring(outlines[frame].tolist())))

@@ -1,0 +1,5 @@
+"""Label templates, the icon and the theme."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
