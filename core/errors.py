@@ -7,16 +7,23 @@ import sqlite3
 class UserError(Exception):
     """Something a user can cause and mend. The message names the file, the cause and what to do."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self._message = message
+
+    def __str__(self) -> str:
+        return self._message  # PySide writes its own words into `args` on the way through an event handler
+
 
 class AnswerNeeded(UserError):
     """The work can go on once the user gives an option. A command names it, and the window asks."""
 
     def __init__(self, question: str, option: str, remedy: str) -> None:
-        super().__init__(question, option, remedy)
+        super().__init__(f"{question} {remedy}")
         self.question, self.option, self.remedy = question, option, remedy
 
-    def __str__(self) -> str:
-        return f"{self.question} {self.remedy}"
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        return type(self), (self.question, self.option, self.remedy)
 
 
 _DISK_FULL = "the disk is full. Free some space and try again"

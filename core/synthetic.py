@@ -31,7 +31,7 @@ class _Scene:
     def __init__(self, random: np.random.Generator) -> None:
         self.random = random
         self.tissue = _mucosa(random)
-        self.picture = self.tissue
+        self.picture = self.tissue.astype(np.uint8)
         self.sway = np.zeros(2)
         self.outline = np.zeros((0, 2))
 
@@ -40,12 +40,12 @@ class _Scene:
             (unrest * 7 * np.sin(seconds * np.array([1.3, 0.9]) * unrest + (0, 1))).round().clip(-_MARGIN, _MARGIN)
         )
         left, top = (_MARGIN - self.sway).astype(int)
-        self.picture = self.tissue[top : top + REGION.height, left : left + REGION.width].copy()
+        self.picture = self.tissue[top : top + REGION.height, left : left + REGION.width].astype(np.uint8)
 
     def stain(self, place: np.ndarray, radius: int, colour: tuple[int, int, int], strength: float) -> None:
         x, y = (place + _MARGIN).astype(int)
         patch = self.tissue[y - radius : y + radius + 1, x - radius : x + radius + 1]
-        bell = cv2.getGaussianKernel(2 * radius + 1, radius / 2.8)
+        bell = cv2.getGaussianKernel(2 * radius + 1, radius / 3.4)
         weight = (strength * bell * bell.T / bell.max() ** 2)[..., None]
         patch[:] = patch + weight * (np.array(colour) - patch)
 
@@ -57,7 +57,7 @@ class _Scene:
         along = (tip - base) / np.linalg.norm(tip - base)
         across, end = np.array([-along[1], along[0]]), tip - along * point
         cv2.line(self.picture, _pixel(end), _pixel(tip), _STEEL, 4, cv2.LINE_AA)
-        for share in (1.0, 0.75, 0.45, 0.15):
+        for share in np.linspace(1, 0.1, 10):
             corners = np.array(
                 [
                     base + across * width * share,
@@ -88,7 +88,7 @@ def _marking(scene: _Scene, seconds: float, done: float) -> None:
 
 def _injection(scene: _Scene, seconds: float, done: float) -> None:
     place = _on_lesion(int(done * 3) / 3, 0.45)
-    scene.stain(place, 110, _DYE, 0.03)
+    scene.stain(place, 130, _DYE, 0.025)
     scene.instrument((0.85, 1.15), place + 3 * np.sin(seconds * 2), (235, 235, 228), 34, 42)
 
 
@@ -140,7 +140,7 @@ class Stretch:
 
 
 def plan_case(random: np.random.Generator) -> list[Stretch]:
-    typical_seconds = (6, 7, 9, 5, 5, 10)
+    typical_seconds = (5, 6, 8, 5, 5, 9)
     edges = np.cumsum([0, *(round(RATE * seconds * random.uniform(0.8, 1.2)) for seconds in typical_seconds)]).tolist()
     return [Stretch(activity, *span) for activity, span in zip(ACTIVITIES, pairwise(edges), strict=True)]
 
@@ -174,7 +174,7 @@ def _frames(
             )
             for line, text in enumerate(("SYNTHETIC", title, format_time(number / RATE))):
                 cv2.putText(
-                    frame, text, (24, 48 + 30 * line), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (220, 220, 220), 1, cv2.LINE_AA
+                    frame, text, (24, 290 + 30 * line), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (220, 220, 220), 1, cv2.LINE_AA
                 )
             yield frame, cv2.intersectConvexConvex(scene.outline.astype(np.float32), _APERTURE)[1].reshape(-1, 2)
 
@@ -191,7 +191,7 @@ def _mucosa(random: np.random.Generator) -> np.ndarray:
         vessels = np.exp(-(((noise(cells) + 0.15 * noise(40)) / fineness) ** 2)) * (noise(5) > -0.3)
         tissue += depth * cv2.GaussianBlur(vessels, (0, 0), 1)[..., None] * ((165, 40, 45) - tissue)
     glints = cv2.GaussianBlur(((noise(90) > 2.1) & (folds > 0.4)).astype(float), (0, 0), 0.9)
-    return (tissue + glints[..., None] * (255 - tissue)).clip(0, 255).astype(np.uint8)
+    return (tissue + glints[..., None] * (255 - tissue)).clip(0, 255).astype(np.float32)
 
 
 def _light() -> np.ndarray:

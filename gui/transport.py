@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
@@ -23,9 +23,9 @@ class Transport(QWidget):
         self._position = label()
         self._position.setFixedWidth(self.fontMetrics().horizontalAdvance("0:00:00.00 / 0:00:00    frame 0000000") + 8)
         self._go_to = QLineEdit(placeholderText="Go to frame or m:ss")
-        self._go_to.setMaximumWidth(160)
+        self._go_to.setFixedWidth(self.fontMetrics().horizontalAdvance(self._go_to.placeholderText()) + 24)
         self._go_to.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._go_to.returnPressed.connect(self._jump)
+        self._go_to.installEventFilter(self)
         self._speed = QComboBox()
         self._speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._speed.setToolTip("Speed (comma and full stop)")
@@ -39,9 +39,14 @@ class Transport(QWidget):
         player.state_changed.connect(self._show_state)
         self._show_state()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._leave_field()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While typing, Enter and Esc belong to the field and not to the labels."""
+        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            if event.type() == QEvent.Type.KeyPress:
+                self._leave_field() if event.key() == Qt.Key.Key_Escape else self._jump()
+            event.accept()
+            return True
+        return False
 
     def _add_commands(self) -> None:
         player, add = self._player, partial(self._actions.add, "Play")

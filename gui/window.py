@@ -12,15 +12,18 @@ from .banner import Banner
 from .canvas import Canvas
 from .help import add_help
 from .history_commands import HistoryCommands
-from .job_bar import JobBar
 from .label.workspace import LabelWorkspace
 from .project_commands import ProjectCommands
 from .session import Session
+from .status_bar import StatusBar
 from .timeline.panel import TimelinePanel
 from .transport import Transport
 from .video_list import VideoList
 from .welcome import Welcome
-from .widgets import column, holding, label
+from .widgets import column, holding
+
+_USUAL_SIZE = QSize(1600, 1000)
+_TITLE_BAR = 60
 
 
 class Window(QMainWindow):
@@ -50,8 +53,6 @@ class Window(QMainWindow):
         self.banner = Banner(self._pages)
         session.told.connect(self.banner.say)
         session.dismissed.connect(self.banner.hide)
-        session.hinted.connect(lambda text: self.statusBar().showMessage(text, 8000))
-        session.jobs.started.connect(lambda job: self.statusBar().addPermanentWidget(JobBar(job)))
         for signal in (session.project_changed, session.recording_changed, session.edited):
             signal.connect(self._show_state)
         self.setAcceptDrops(True)
@@ -86,13 +87,13 @@ class Window(QMainWindow):
         self._pages.addWidget(Welcome(self.commands))
         self._pages.addWidget(holding(study))
         self.setCentralWidget(self._pages)
-        self._keys_hint = label("F1 lists all keys", "hint")
-        self.statusBar().addWidget(self._keys_hint)
-        self.statusBar().setMinimumHeight(28)
-        self.statusBar().setSizeGripEnabled(False)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
+        self.setStatusBar(StatusBar(self.session))
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(_USUAL_SIZE))
         if geometry := preferences.recall("geometry"):
             self.restoreGeometry(geometry)
+        elif room.height() < _USUAL_SIZE.height() + _TITLE_BAR:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _show_state(self) -> None:
         session = self.session

@@ -38,7 +38,6 @@ class Container:
         self.decoder = stream.codec_context
         self.decoder.thread_type = av.codec.context.ThreadType.AUTO
         self.read_failed = False
-        self.decode_failed = False
 
     @property
     def is_broadcast_stream(self) -> bool:
@@ -58,7 +57,6 @@ class Container:
         try:
             return self.decoder.decode(packet)
         except av.FFmpegError:
-            self.decode_failed = True
             return []
 
     def drain(self) -> list[av.VideoFrame]:

@@ -36,7 +36,7 @@ class Picture:
 class Request:
     number: int
     stride: int = 0
-    """Where the next requests will fall: 1 when playing, −1 when stepping back, 4 at four times the speed, 0 at rest."""
+    """Where the next requests will fall: 1 when playing, −1 when stepping back, 4 at 4×, and 0 at rest."""
 
 
 class _Superseded(Exception):
@@ -55,7 +55,7 @@ class ExactFrames:
     ) -> None:
         self._video, self._opened, self._deliver, self._fail = video, opened, deliver, fail
         self._frames: dict[int, av.VideoFrame] = {}
-        self._capacity = _AHEAD
+        self._capacity = 2 * _AHEAD
         self._request: Request | None = None
         self._current = Request(0)
         self._wake = threading.Condition()

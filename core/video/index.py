@@ -11,7 +11,7 @@ from ..clock import Clock
 from ..files import write_if_possible
 
 MISSING = np.iinfo(np.int64).min
-PACKET = np.dtype([("pts", "i8"), ("dts", "i8"), ("position", "i8"), ("size", "i4"), ("key", "?")])
+PACKET = np.dtype([("pts", "i8"), ("dts", "i8"), ("position", "i8"), ("size", "i4"), ("key", "?"), ("broken", "?")])
 
 
 @dataclass(frozen=True, slots=True, eq=False)

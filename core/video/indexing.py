@@ -25,7 +25,10 @@ _LONGEST_REAL_GAP_SECONDS = 10.0
 class _Scan:
     packets: np.ndarray
     discarded: np.ndarray
-    broken: np.ndarray
+
+    @property
+    def broken(self) -> np.ndarray:
+        return self.packets["broken"]
 
 
 def cached_index(path: Path, cache: Path, progress: Progress = SILENT) -> VideoIndex:
@@ -64,25 +67,26 @@ def build_index(path: Path, progress: Progress = SILENT) -> VideoIndex:
         size = round(first.width * aspect), first.height
         turns = round(first.rotation / 90) % 4
         damage = _describe_damage(cut_off, scan.broken[order], edges)
-        return VideoIndex(scan.packets, order, edges, *(size[::-1] if turns % 2 else size), turns, damage)
+        # The half packet at a cut would make the decoder drop the good frames that it still holds.
+        packets = scan.packets[: order.max() + 1] if cut_off else scan.packets
+        return VideoIndex(packets, order, edges, *(size[::-1] if turns % 2 else size), turns, damage)
 
 
 def _scan(container: Container, progress: Progress) -> _Scan:
     is_well_framed: Callable[[av.Packet], bool] = framing_check(container)
-    rows, flags = [], []
+    rows, discarded = [], []
     for packet in container.packets():
         known = (MISSING if value is None else value for value in (packet.pts, packet.dts, packet.pos))
-        rows.append((*known, packet.size, packet.is_keyframe))
-        flags.append((packet.is_discard, packet.is_corrupt or not is_well_framed(packet)))
+        rows.append((*known, packet.size, packet.is_keyframe, packet.is_corrupt or not is_well_framed(packet)))
+        discarded.append(packet.is_discard)
         if len(rows) % 512 == 0 and packet.pos:
             progress(packet.pos / (container.file.size or 1))
-    discarded, broken = np.array(flags, bool).reshape(-1, 2).T
     packets = np.array(rows, PACKET)
     if container.is_broadcast_stream:
         # Where two whole files were joined, the demuxer blames the packets before the seam.
         for seam in np.flatnonzero(np.diff(packets["dts"].astype(float)) < 0):
-            broken[max(seam - 2, 0) : seam + 2] = False
-    return _Scan(packets, discarded, broken)
+            packets["broken"][max(seam - 2, 0) : seam + 2] = False
+    return _Scan(packets, np.array(discarded, bool))
 
 
 def _decode_order(path: Path, scan: _Scan, limit: int, progress: Progress) -> tuple[np.ndarray, av.VideoFrame | None]:

@@ -42,9 +42,11 @@ class VideoReader:
         """Frames met so far that could not be decoded properly."""
 
         self._stream: Iterator[Decoded] | None = None
+        self._target = 0
         self._wanted: Members[int] = ()
         self._skipped: set[int] = set()
         self._fed = -1
+        self._started_whole = False
         self._latest: Decoded | None = None
 
     def __enter__(self) -> Self:
@@ -72,33 +74,28 @@ class VideoReader:
             yield number, self.frame(number, wanted)
 
     def frame(
-        self, number: int, wanted: Members[int], on_the_way: Callable[[Decoded], None] | None = None
+        self, number: int, wanted: Members[int] = (), on_the_way: Callable[[Decoded], None] | None = None
     ) -> av.VideoFrame:
-        """`wanted` holds `number` and the frames likely to follow. `on_the_way` may raise to abandon the search."""
+        """`wanted` holds the frames likely to be asked for next. `on_the_way` may raise to abandon the search."""
         self.check_number(number)
         if self._latest and self._latest[0] == number:
             return self._latest[1]
-        self._wanted = wanted
-        key = self._key_for(number)
-        stand_in = None
-        for attempt, start in enumerate(range(key, max(key - _EARLIER_KEYFRAMES_TO_TRY, 0) - 1, -1)):
-            if attempt or not self._can_go_on_to(number, int(self._key_packets[start])):
-                self._restart(int(self._key_packets[start]))
-            before = self._latest
-            for decoded in self._stream or ():
-                self._latest = decoded
-                if decoded[0] == number:
-                    if decoded[1].is_corrupt:
-                        self.damaged_frames.add(number)
-                    return decoded[1]
-                if on_the_way:
-                    on_the_way(decoded)
-                if decoded[0] > number:
-                    break
-                before = decoded
-            # A player holds the last good picture. With none, this keyframe may be no true start: try the one before.
-            stand_in = before or self._latest or stand_in
-            if before:
+        self._target, self._wanted = number, wanted
+        key, stand_in = self._key_for(number), None
+        for attempt, start in enumerate(self._key_packets[key::-1][: 1 + _EARLIER_KEYFRAMES_TO_TRY].tolist()):
+            if attempt or not self._can_go_on_to(number, start):
+                self._restart(start)
+            before = self._read_up_to(number, on_the_way)
+            # Some recorders' keyframes only begin a gradual refresh, which is surer the earlier it starts.
+            is_sure = self._started_whole or attempt == _EARLIER_KEYFRAMES_TO_TRY or not start
+            if self._latest and self._latest[0] == number and is_sure:
+                self._started_whole = True
+                since_key = self.index.packets[self._key_packets[key] : self.index.packet_of_frame[number] + 1]
+                if self._latest[1].is_corrupt or since_key["broken"].any():
+                    self.damaged_frames.add(number)
+                return self._latest[1]
+            stand_in = before or self._latest or stand_in  # a player holds the last good picture
+            if before and is_sure:
                 break
         self.damaged_frames.add(number)
         if stand_in is None:
@@ -113,16 +110,22 @@ class VideoReader:
         for _, packet in islice(self._packets_from(ordinal), 1):
             for frame in self._container.decode(packet, ordinal) + self._container.drain():
                 return frame
-        return self.frame(number, {number})
+        return self.frame(number)
 
     def nearest_keyframe(self, number: int) -> int:
         return int(self.keyframes[np.abs(self.keyframes - number).argmin()])
 
-    def cost_of(self, number: int) -> int:
-        """About how many packets must be decoded to reach that frame from where the decoder stands."""
-        start = int(self._key_packets[self._key_for(number)])
-        origin = self._fed if self._can_go_on_to(number, start) else start
-        return max(int(self.index.packet_of_frame[number]) - origin, 0)
+    def _read_up_to(self, number: int, on_the_way: Callable[[Decoded], None] | None) -> Decoded | None:
+        """Leaves that frame, or the first after it, as the latest. Returns the last one before it."""
+        before = self._latest
+        for decoded in self._stream or ():
+            self._latest = decoded
+            if decoded[0] >= number:
+                break
+            before = decoded
+            if on_the_way and self._started_whole:
+                on_the_way(decoded)
+        return before
 
     def _key_for(self, number: int) -> int:
         key = int(np.searchsorted(self._key_packets, self.index.packet_of_frame[number], "right")) - 1
@@ -139,12 +142,14 @@ class VideoReader:
         self._container.decoder.skip_frame = "DEFAULT"
         self._stream, self._latest = self._decode_from(ordinal), None
         self._skipped.clear()
+        self._started_whole = False
 
     def _decode_from(self, start: int) -> Iterator[Decoded]:
         first_sound_frame = max(int(self._frame_of_packet[start]), 0) if start else 0
         for frame in self._feed(start):
             known = frame.pts is not None and 0 <= frame.pts < len(self._frame_of_packet)
             number = int(self._frame_of_packet[frame.pts]) if known else -1
+            self._started_whole |= number == first_sound_frame
             if number >= first_sound_frame:
                 yield number, frame
 
@@ -154,7 +159,7 @@ class VideoReader:
             number = int(self._frame_of_packet[ordinal])
             # A packet with no frame of its own may be a second field, which must share the fate of the first.
             if number >= 0 and self._container.decoder.name in _CAN_SKIP:
-                skip = number not in self._wanted and not packet.is_keyframe
+                skip = number != self._target and number not in self._wanted and not packet.is_keyframe
                 self._container.decoder.skip_frame = "NONREF" if skip else "DEFAULT"
                 if skip:
                     self._skipped.add(number)

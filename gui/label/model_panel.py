@@ -132,7 +132,7 @@ class ModelPanel(QWidget):
                 else "Label two activities or more, then train."
             )
         elif session.project.recordings.fingerprint(session.recording) in prediction.card.trained_on:
-            text = "The model learned from this video, so its ribbon here flatters it."
+            text = "It learned from this video, so this ribbon flatters it."
         else:
-            text = f"New to the model, which finds {100 * prediction.rejected.mean():.0f}% of it unknown."
+            text = f"{100 * prediction.rejected.mean():.0f}% of this video is unknown to it."
         self.status.setText(text)

@@ -73,7 +73,7 @@ class LabelWorkspace(QObject):
             part.setVisible(session.recording is not None and not self.classes.offers_templates)
         rows: list[Row] = [*self._arrange_tracks()]
         rows += [self.ribbon_row, self._score_row] if self.shown.ribbon or self.shown.is_awaited else []
-        self._timeline.set_rows([*rows, self._outlined_row] if self.outlines.annotated else rows)
+        self._timeline.set_rows([*rows, self._outlined_row])
         in_use = {segment.label for segments in session.tracks.values() for segment in segments}
         shades = [Shade(one.name, one.colour) for one in session.classes.values() if one.id in in_use]
         shades += self.shown.ribbon.shades if self.shown.ribbon else []

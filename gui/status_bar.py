@@ -1,11 +1,32 @@
-"""A running job in the status bar: what it does, how long it has left, and a way to stop it."""
+"""The status bar: passing remarks, and each running job with its time left and a way to stop it."""
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from .jobs import RunningJob
+from .session import Session
 from .widgets import button, label, row
 
 _LONGEST_ACTIVITY = 44
+_AT_REST = "F1 lists all keys."
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.hint = label(_AT_REST, "hint")
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.hint.setIndent(7)
+        self.addWidget(self.hint, 1)
+        self.setFixedHeight(self.fontMetrics().height() + 14)
+        self._expiry = QTimer(self, singleShot=True, interval=8000)
+        self._expiry.timeout.connect(lambda: self.hint.setText(_AT_REST))
+        session.hinted.connect(self._remark)
+        session.jobs.started.connect(lambda job: self.addPermanentWidget(JobBar(job)))
+
+    def _remark(self, text: str) -> None:
+        self.hint.setText(text)
+        self._expiry.start()
 
 
 class JobBar(QWidget):

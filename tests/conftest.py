@@ -1,0 +1,95 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+from samples import acted, write_video
+
+from endolab.core.labels import Segment
+from endolab.core.project import Project
+from endolab.core.project.adding import add_videos
+from endolab.main import main
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def endolab(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit_:
+            main([str(argument) for argument in arguments])
+        return Run(exit_.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def _numbered_video(tmp_path_factory):
+    return write_video(tmp_path_factory.mktemp("video") / "case01.mp4", 250)
+
+
+@pytest.fixture
+def video(_numbered_video, tmp_path):
+    """Ten seconds at 25 frames a second."""
+    return tmp_path / shutil.copy(_numbered_video, tmp_path)
+
+
+@pytest.fixture
+def project(tmp_path, video):
+    with Project.create(tmp_path / "study.endolab", "dreams", "AB") as created:
+        add_videos(created.folder, [video])
+        yield created
+
+
+@pytest.fixture
+def recording(project):
+    return project.recordings.all()[0]
+
+
+@pytest.fixture(scope="session")
+def weights(tmp_path_factory):
+    """An untrained network tells coloured discs apart well enough, and needs no download."""
+    import timm
+    import torch
+    from safetensors.torch import save_file
+
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("weights")
+    save_file(timm.create_model("resnet18").state_dict(), folder / "model.safetensors")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def _acted_study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("acted")
+    plans = {"one": ("cut", "rinse", "lift"), "two": ("lift", "cut", "rinse"), "three": ("cut", "lift", "rinse")}
+    with Project.create(folder / "study.endolab", rater="AB") as project:
+        classes = {name: project.classes.add(name).id for name in ("cut", "lift", "rinse")}
+        for seed, (name, plan) in enumerate(plans.items()):
+            [recording] = add_videos(
+                project.folder, [write_video(folder / f"{name}.mp4", acted(plan, seed))]
+            ).recordings
+            segments = [Segment(125 * place, 125 * (place + 1), classes[label]) for place, label in enumerate(plan)]
+            project.segments.change(project.own_track(recording.id), "Label", lambda _, segments=segments: segments)
+    return folder
+
+
+@pytest.fixture
+def acted_study(_acted_study, tmp_path):
+    """Videos one, two and three, each labelled with cut, lift and rinse."""
+    return shutil.copytree(_acted_study, tmp_path / "acted") / "study.endolab"

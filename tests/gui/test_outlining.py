@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from endolab.core.errors import UserError
+
+SQUARE = [(20, 20), (100, 20), (100, 100), (20, 100)]
+
+
+def pieces(user, frame=0):
+    return [
+        piece for contour in user.session.project.contours.at(user.session.video.id, frame) for piece in contour.pieces
+    ]
+
+
+def rounded(ring):
+    return [tuple(point) for point in np.round(ring).astype(int).tolist()]
+
+
+def click(user, *points):
+    for point in points:
+        user.on_picture(point)
+
+
+@pytest.fixture
+def outlined(user):
+    user.press("P")
+    click(user, *SQUARE, SQUARE[0])
+    return user
+
+
+def test_pieces_holes_and_a_second_instrument(outlined):
+    user = outlined
+    user.on_picture((120, 20), (135, 20), (150, 20), (150, 50), (120, 50))
+    user.press("H")
+    user.on_picture((40, 40), (60, 40), (60, 60))
+    user.press("Shift+P")
+    click(user, (120, 80), (150, 80), (150, 110), (5, 5))
+    user.press("Backspace", "Return")
+    assert sorted((rounded(piece.outline), [rounded(hole) for hole in piece.holes]) for piece in pieces(user)) == [
+        (SQUARE, [[(40, 40), (60, 40), (60, 60)]]),
+        ([(120, 20), (150, 20), (150, 50), (120, 50)], []),
+        ([(120, 80), (150, 80), (150, 110)], []),
+    ]
+    assert [len(instruments) for instruments in user.window.workspace.outlines.annotated.values()] == [2]
+
+
+def test_moving_adding_and_removing_points_while_zoomed(outlined):
+    user = outlined
+    user.press("Esc")
+    user.window.canvas.zoom(1.2)
+    user.on_picture((100, 100), (105, 100), (110, 105))
+    user.on_picture((60, 20), (60, 17), (60, 14))
+    user.on_picture((20, 100), button=Qt.MouseButton.RightButton)
+    assert rounded(pieces(user)[0].outline) == [(20, 20), (60, 14), (100, 20), (110, 105)]
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert rounded(pieces(user)[0].outline) == SQUARE
+
+
+def test_delete_takes_the_selected_piece_and_spares_the_activity(outlined):
+    user = outlined
+    user.press("V", "1")
+    click(user, (60, 60))
+    user.press("Del")
+    assert (pieces(user), len(user.labels)) == ([], 1)
+
+
+def test_an_unfinished_outline_stays_on_its_own_frame(user):
+    user.press("P")
+    click(user, *SQUARE)
+    user.press("Right")
+    user.wait_for(lambda: user.player.frame == 1)
+    assert (len(pieces(user, 0)), pieces(user, 1)) == (1, [])
+
+
+def test_nothing_is_drawn_on_a_preview(user):
+    user.press("P")
+    user.player.feed.exact_frames.close().join()
+    user.player.seek(200)
+    user.wait_for(lambda: not user.player.picture.is_exact)
+    click(user, *SQUARE, SQUARE[0])
+    assert user.session.project.contours.count() == 0
+
+
+def test_a_hole_outside_the_contour_is_refused(outlined):
+    outlined.press("H")
+    with pytest.raises(UserError, match=r"^Draw a hole inside"):
+        outlined.on_picture((120, 40), (140, 40), (140, 60))
+
+
+def test_correcting_the_region(user):
+    user.press("Ctrl+R")
+    user.on_picture((29.5, 19.5), (80, 60), (129.5, 99.5))
+    user.on_picture((129.5, 60), (135, 60), (139.5, 60))
+    assert user.session.video.region == (30, 20, 110, 80)

@@ -1,0 +1,129 @@
+import csv
+import shutil
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+from samples import acted, write_video
+
+from endolab.core.errors import UserError
+from endolab.core.labels import Region
+from endolab.core.project import Project
+from endolab.core.project.adding import add_videos
+from endolab.core.segment_edits import begin, move_boundary, relabel
+from endolab.models.activity.encoder import Encoder
+from endolab.models.activity.predictor import Predictor
+from endolab.models.activity.settings import PRETRAINED, Recipe, TrainingOptions
+from endolab.models.activity.training import train
+from endolab.models.artefact import digest_of, load_artefact
+from endolab.models.weights import pretrained
+
+
+@pytest.fixture
+def quickly(weights):
+    return lambda study, **options: train(
+        study, options=TrainingOptions(Recipe(heads=1, steps=30), weights=weights, **options)
+    )
+
+
+def test_train_predict_and_score_by_commands(endolab, acted_study, weights, tmp_path):
+    model, video = tmp_path / "model", acted_study.parent / "three.mp4"
+    trained = endolab(
+        "train", acted_study, "-o", model, "--unknown", "rinse", "--videos", "one,two", "--weights", weights, "--json"
+    )
+    assert trained.json["classes"] == ["cut", "lift"]
+    assert endolab("predict", model, video, "-o", tmp_path / "inside", "--project", acted_study).status == 0
+    score = endolab("score", acted_study, tmp_path / "inside", "--json").json
+    assert min(score["accuracy"], score["auroc"]) > 90
+    assert (score["unknown_classes"], score["trained_on"]) == (["rinse"], [])
+    with (tmp_path / "inside" / "three.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["frame"], row["time"]) for row in rows[:2]] == [("0", "0.000"), ("5", "0.200")]
+    assert (len(rows), rows[-5]["label"], rows[5]["best_known"]) == (75, "unknown", "cut")
+
+    # The model alone is enough: no project, and no weights.
+    (tmp_path / "broken.mp4").write_bytes(b"nothing")
+    alone = endolab("predict", model, tmp_path / "broken.mp4", video, "-o", tmp_path / "alone")
+    assert (alone.status, "broken.mp4" in alone.err) == (1, True)
+    assert (tmp_path / "alone" / "three.csv").read_text() == (tmp_path / "inside" / "three.csv").read_text()
+    assert not any(word in model.read_bytes() for word in (b"one.mp4", b"study.endolab", b'\\"one\\"'))
+
+
+def test_what_is_withheld_marked_unknown_or_open_never_reaches_the_model(tmp_path, quickly):
+    digests = []
+    for filler in ("cut", "rinse"):
+        video = write_video(tmp_path / f"{filler}.mkv", acted([filler, "cut", filler, "lift", filler]), "ffv1", {})
+        with Project.create(tmp_path / filler) as project:
+            [recording] = add_videos(project.folder, [video]).recordings
+            ids = {name: project.classes.add(name).id for name in ("cut", "lift", "withheld")} | {"unknown": "unknown"}
+            for place, name in enumerate(("withheld", "cut", "unknown", "lift", "cut")):
+                project.segments.change(
+                    project.own_track(recording.id), "", partial(begin, frame=125 * place, label=ids[name], frames=625)
+                )
+            # The frame on which the last key was pressed counts as seen, so move it off a sample.
+            project.segments.change(project.own_track(recording.id), "", lambda old: move_boundary(old, 500, 499, 625))
+            project.segments.change(
+                project.own_track(recording.id), "", lambda old: [*old[:-1], replace(old[-1], open_from=500)]
+            )
+        trained = quickly(tmp_path / filler, unknown=["withheld"])
+        digests.append(digest_of(load_artefact(trained.path)[1]))
+        assert any("blocks of time" in note for note in trained.notes)
+        assert any("Open ends" in note for note in trained.notes)
+    assert digests[0] == digests[1]
+
+
+def test_features_are_reused_after_an_edit_but_not_after_a_new_region(acted_study, quickly, monkeypatch):
+    first, encoded, encode = quickly(acted_study, videos=["one"]), [], Encoder.__call__
+    monkeypatch.setattr(
+        Encoder, "__call__", lambda self, pictures: encoded.append(len(pictures)) or encode(self, pictures)
+    )
+    with Project(acted_study) as project:
+        recording = project.recordings.named("one")
+        project.segments.change(project.own_track(recording.id), "", lambda old: relabel(old, 130, "unknown"))
+        assert (first.card.classes, quickly(acted_study, videos=["one"]).card.classes) == (
+            ["cut", "lift", "rinse"],
+            ["cut", "lift"],
+        )
+        assert not encoded
+        next(project.recordings.video(recording).cache.glob("features-*/00001.npy")).write_bytes(b"damaged")
+        quickly(acted_study, videos=["one"])
+        assert sum(encoded) == 11
+        project.recordings.set_region(recording, Region(10, 10, 140, 100))
+        quickly(acted_study, videos=["one"])
+        assert sum(encoded) == 11 + 75
+
+
+def test_a_model_for_long_phases_still_gives_a_row_for_each_sample(acted_study, quickly, monkeypatch):
+    monkeypatch.setattr("endolab.models.activity.training.stride_for", lambda labels: 4)
+    predictor = Predictor(quickly(acted_study, videos=["one"]).path)
+    with Project(acted_study) as project:
+        recording = project.recordings.named("one")
+        [rows] = predictor.rows(
+            project.recordings.video(recording), project.recordings.clock(recording), recording.region
+        )
+    assert rows.frames.tolist() == list(range(0, 375, 5))
+    assert np.mean(rows.best == np.repeat([0, 2, 1], 25)) > 0.9
+
+
+def test_a_changed_byte_in_a_model_is_noticed(acted_study, quickly):
+    path = quickly(acted_study, videos=["one"]).path
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(UserError, match="damaged"):
+        Predictor(path)
+
+
+def test_with_no_network_the_message_names_the_weights_folder(monkeypatch, weights, tmp_path):
+    def offline(*arguments):
+        raise ConnectionError
+
+    monkeypatch.delenv("ENDOLAB_WEIGHTS", raising=False)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *arguments: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    with pytest.raises(UserError, match="--weights"):
+        pretrained(PRETRAINED)
+    shutil.copytree(weights, tmp_path / PRETRAINED)
+    monkeypatch.setenv("ENDOLAB_WEIGHTS", str(tmp_path))
+    assert "conv1.weight" in pretrained(PRETRAINED)
