@@ -19,8 +19,8 @@ def new_id() -> str:
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in case and spacing are the same name."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Names that differ only in case, spacing or a closing full stop are the same name."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 class Region(NamedTuple):

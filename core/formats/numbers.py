@@ -38,7 +38,7 @@ def seconds_in(row: TableRow, column: str) -> float | None:
     if not cell:
         return None
     seconds = parse_time(cell)
-    if seconds is None and re.fullmatch(r"[\d.,]+[eE][-+]?\d", cell):
+    if seconds is None and re.fullmatch(r"[\d.,]+[eE][-+]?0?\d", cell):
         return number_in(row, column)
     if seconds is None:
         raise row.error(f"“{row.text(column)}” is not a time. Write seconds, or a time such as 2:03 or 1:02:03.5.")

@@ -25,6 +25,7 @@ def place(items: list[Found], clock: Clock, class_ids: dict[str, str], notes: li
     """The segments of one track. Repeated rows count once, and what had to be changed is added to `notes`."""
     starts = sorted({_frame(item.entry.start, clock) for item in items})
     next_start = dict(pairwise([*starts, clock.frames]))
+    has_ends = any(item.entry.stop for item in items)
     placed: dict[Segment, Found] = {}
     for item in items:
         entry = item.entry
@@ -32,7 +33,9 @@ def place(items: list[Found], clock: Clock, class_ids: dict[str, str], notes: li
         stop = _frame(entry.stop, clock) if entry.stop else next_start[start]
         _check(item, start, stop, clock, notes)
         stop = min(stop, clock.frames)
-        open_from = start + 1 if entry.stop is None and start == starts[-1] else entry.open_from
+        # In a table of starts alone, each ends the one before. Elsewhere a missing end is one that nobody has set.
+        is_open = entry.stop is None and (has_ends or start == starts[-1])
+        open_from = start + 1 if is_open else entry.open_from
         if start == stop:
             notes.append(f"{item}: left out, since it is shorter than a frame.")
         else:

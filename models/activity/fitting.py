@@ -14,8 +14,7 @@ from .model import Classifier
 from .projection import Projection
 from .sequences import LabelledSequence, split_for_threshold
 from .settings import Recipe
-
-_PACE_VARIES_BY = 0.25
+from .windows import Windows
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +69,7 @@ def fit_classifier(
     projection = Projection.fit(raw, device)
     features = [projection(own) for own in raw]
     labels = [torch.from_numpy(sequence.labels).long().to(device) for sequence in sequences]
-    windows = _Windows(features, labels, recipe, random)
+    windows = Windows(features, labels, recipe, random)
     heads = [Head(projection.size, classes).to(device) for _ in range(recipe.heads)]
     for head, step in progress.over(heads):
         _train(head, method, windows, recipe, step)
@@ -80,30 +79,7 @@ def fit_classifier(
     return replace(classifier, memory=Memory.of(features, [classifier.embed(own) for own in features], labels))
 
 
-class _Windows:
-    """Random stretches of the sequences, each played at its own pace."""
-
-    def __init__(
-        self, features: list[torch.Tensor], labels: list[torch.Tensor], recipe: Recipe, random: np.random.Generator
-    ) -> None:
-        self._features, self._labels = torch.cat(features), torch.cat(labels)
-        self._edges = np.cumsum([0, *map(len, labels)])
-        self._recipe, self._random = recipe, random
-
-    def draw(self) -> tuple[torch.Tensor, torch.Tensor]:
-        count, length = self._recipe.windows, self._recipe.window_length
-        centres = self._random.integers(self._edges[-1], size=(count, 1))
-        sequence = np.searchsorted(self._edges, centres, "right") - 1
-        offsets = (np.arange(length) - length / 2) * self._random.uniform(
-            1 - _PACE_VARIES_BY, 1 + _PACE_VARIES_BY, (count, 1)
-        )
-        steps = torch.from_numpy(
-            np.round(centres + offsets).astype(np.int64).clip(self._edges[sequence], self._edges[sequence + 1] - 1)
-        )
-        return self._features[steps], self._labels[steps]
-
-
-def _train(head: Head, method: Method, windows: _Windows, recipe: Recipe, progress: Progress) -> None:
+def _train(head: Head, method: Method, windows: Windows, recipe: Recipe, progress: Progress) -> None:
     optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, recipe.learning_rate, total_steps=recipe.steps)
     head.train()

@@ -6,7 +6,7 @@ import torch
 
 from .motion import MOTION_FEATURES
 
-_COMPONENTS = 384
+_COMPONENTS = 96
 _MOST_SAMPLES = 12_000
 
 

@@ -19,6 +19,7 @@ SPELLINGS = {
     "title and gaps": "Labels, March\n\nEnd\tStart\tActivity\n\n"
     "0:05\t0:02.4\tPräparation\n\t\t\n0:00:02.4\t0:01\t marking \n",
     "decimals": "label,start_frame,stop_frame\nmarking,25.000,60.000\nPräparation,60.000,125.000",
+    "exponents": "label,start_time,stop_time\nmarking.,1.0E+00,2.4E+00\nPräparation,2.4E+00,5.0E+00",
     "file name": "video,label,start_frame,stop_frame\nD:\\cases\\case01.mp4,marking,25,60\nCASE01,Präparation,60,125\n",
     "repeated row": "label,start_frame,stop_frame\nmarking,25,60\nmarking,25,60\nPräparation,60,125\n",
 }
