@@ -49,10 +49,9 @@ def add(project: ProjectPath, paths: Annotated[list[Path], typer.Argument(metava
     with progress_bar() as progress:
         added = add_videos(project, paths, progress)
     if added.recordings:
-        say(
-            f"Added {counted(len(added.recordings), 'video')}: {listed([r.name for r in added.recordings])}.",
-            *added.notes,
-        )
+        names = listed([recording.name for recording in added.recordings])
+        known = f" ({added.already_there} already in the project)" if added.already_there else ""
+        say(f"Added {counted(len(added.recordings), 'video')}{known}: {names}.", *added.notes)
     if not added.recordings or any(path in paths for path in added.refused):
         raise UserError("\n".join(added.refused.values()))
     say(*(f"Left out: {message}" for message in added.refused.values()))

@@ -17,6 +17,8 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 WorkFolder = Annotated[
     Path | None, typer.Option("--work", metavar="DIR", help="Keep the cache here, for the next run.")
 ]
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32)]
 LaneName = Annotated[str | None, typer.Option("--lane", help="By default, the first lane that has labels.")]
 RaterName = Annotated[str | None, typer.Option("--rater", help="Use only this rater's labels.")]
 

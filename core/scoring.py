@@ -30,10 +30,16 @@ class Score:
     """Those of the videos that the model learned from, on which it looks better than it is."""
 
     def summary(self) -> str:
-        figures = {"accuracy": self.figures.accuracy, "AUROC": self.figures.auroc, "OSCR": self.figures.oscr}
-        measured = ", ".join(f"{name} {value:.1f}%" for name, value in figures.items() if value is not None)
-        videos = counted(len(self.videos), "labelled video")
-        return f"On {videos} that the model did not learn from: {measured or 'no frame is of a class that it knows'}."
+        accuracy, auroc, oscr = self.figures.accuracy, self.figures.auroc, self.figures.oscr
+        videos = f"On {counted(len(self.videos), 'labelled video')} that the model did not learn from"
+        if accuracy is None:
+            return f"{videos}, no frame is of a class that it knows."
+        if auroc is None:
+            return f"{videos}, its accuracy is {accuracy:.1f}%."
+        return (
+            f"{videos}, its accuracy on known activities is {accuracy:.1f}%. At telling unknown from known, "
+            f"its AUROC is {auroc:.1f}%, where guessing gets 50%. OSCR, for both at once, is {oscr:.1f}%."
+        )
 
 
 def score_stored(folder: Path, progress: Progress = SILENT) -> Score:

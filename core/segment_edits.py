@@ -48,13 +48,15 @@ def begin(segments: Segments, frame: int, label: str, frames: int) -> list[Segme
         return relabel(segments, frame, label)
     stop = current.stop if current else next((segment.start for segment in segments if segment.start > frame), frames)
     is_open = (current is None or current.open_from is not None) and frame + 1 < stop
-    return paint(segments, [Segment(frame, stop, label, open_from=frame + 1 if is_open else None)])
+    new = Segment(frame, stop, label, open_from=frame + 1 if is_open else None)
+    return paint(split(segments, frame) if current else segments, [new])
 
 
 def end(segments: Segments, frame: int, frames: int) -> list[Segment]:
     """End the activity so that `frame` is the first after it. On the video's last frame, it runs to the end."""
-    current = _required(segments, frame)
-    return confirm_end(segments, frame) if frame == frames - 1 else erase(segments, frame, current.stop)
+    if frame == frames - 1:
+        return confirm_end(segments, frame)
+    return delete(segments if _required(segments, frame).start == frame else split(segments, frame), frame)
 
 
 def confirm_end(segments: Segments, frame: int) -> list[Segment]:
@@ -154,6 +156,8 @@ def _uncovered(segment: Segment, covers: Segments) -> Iterator[Segment]:
     starts = [segment.start, *(cover.stop for cover in covers)]
     stops = [*(cover.start for cover in covers), segment.stop]
     spans = [(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
-    for place, span in enumerate(spans):
-        part = _resized(segment, *span)
+    for place, (start, stop) in enumerate(spans):
+        # Covering part of an open end says nothing about the rest of it.
+        open_from = max(segment.confirmed_stop, start + 1)
+        part = replace(segment, start=start, stop=stop, open_from=open_from if open_from < stop else None)
         yield replace(part, id=new_id(), note="") if place else part

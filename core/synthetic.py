@@ -31,7 +31,7 @@ class _Scene:
     def __init__(self, random: np.random.Generator) -> None:
         self.random = random
         self.tissue = _mucosa(random)
-        self.picture = self.tissue.astype(np.uint8)
+        self.picture: np.ndarray = self.tissue.astype(np.uint8)
         self.sway = np.zeros(2)
         self.outline = np.zeros((0, 2))
 

@@ -1,5 +1,7 @@
 """Messages over the top of the window's content. They never take the keyboard, so labelling goes on."""
 
+import time
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QWidget
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from . import theme
 from .widgets import label, row, tool_button
 
+_SECONDS_TO_READ = 5
 _WIDEST = 640
 _LONGEST_TEXT = 900
 
@@ -14,7 +17,7 @@ _LONGEST_TEXT = 900
 class Banner(QFrame):
     def __init__(self, over: QWidget) -> None:
         super().__init__(over)
-        self._over = over
+        self._over, self._said_at = over, 0.0
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -27,18 +30,21 @@ class Banner(QFrame):
         self.hide()
 
     def say(self, text: str, is_problem: bool) -> None:
-        """A problem stays until it is dismissed, and news does not push it away."""
-        if not is_problem and not self.isHidden() and self.property("role") == "problem":
-            text, is_problem = f"{self.text.text().splitlines()[0]}\n{text}", True
+        """A problem stays until it is dismissed, or the user has moved on."""
+        self._said_at = time.monotonic()
         self.text.setText(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
         self.setProperty("role", "problem" if is_problem else "notice")
         self.style().polish(self)
         self._expiry.stop()
         if not is_problem:
-            self._expiry.start(4000 + 50 * len(text))
+            self._expiry.start(4000 + 70 * len(text))
         self._place()
         self.show()
         self.raise_()
+
+    def hide_if_read(self) -> None:
+        if time.monotonic() - self._said_at > _SECONDS_TO_READ:
+            self.hide()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from .widgets import button, column, label, row
@@ -21,9 +22,18 @@ class CheckList(QWidget):
         for item_id, text in texts.items():
             item = QListWidgetItem(text, self.list)
             item.setData(_ID, item_id)
+            item.setSizeHint(QSize(0, self.fontMetrics().height() + 7))
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)  # the whole row toggles, not only its box
             item.setCheckState(_state(item_id in ticked))
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.textChanged.connect(self._apply_filter)
+        self.list.itemClicked.connect(self._toggle)
+        QShortcut(
+            Qt.Key.Key_Space,
+            self.list,
+            lambda: self._toggle(self.list.currentItem()),
+            context=Qt.ShortcutContext.WidgetShortcut,
+        )
         self.list.itemChanged.connect(self._count)
         buttons = button("All", lambda: self.tick_shown(True)), button("None", lambda: self.tick_shown(False))
         for one in buttons:
@@ -45,6 +55,10 @@ class CheckList(QWidget):
                 if not item.isHidden():
                     item.setCheckState(_state(ticked))
         self._count()
+
+    def _toggle(self, item: QListWidgetItem | None) -> None:
+        if item:
+            item.setCheckState(_state(item.checkState() != Qt.CheckState.Checked))
 
     def _items(self) -> Iterator[QListWidgetItem]:
         return map(self.list.item, range(self.list.count()))

@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ..core.console import progress_bar, say
+from ..core.console import Device, Seed, progress_bar, say
 from ..core.errors import UserError
-from ..models.cli import Device
 
 commands = typer.Typer()
 
@@ -38,7 +37,7 @@ def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("endolab-demo"),
     no_window: Annotated[bool, typer.Option("--no-window", help="Stop after writing DIR/ribbons.png.")] = False,
     device: Device = "auto",
-    seed: Annotated[int, typer.Option(min=0, max=2**32)] = 0,
+    seed: Seed = 0,
 ) -> None:
     """Make a synthetic study, train on it, predict, and show the ribbons."""
     from ..core.jobs.job import Job, run_in_child

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from ..core.errors import AnswerNeeded
+from ..core.errors import AnswerNeeded, message_for
 from ..core.formats import LABEL_SUFFIXES
 from ..core.importing import Imported, ImportOptions
 from ..core.jobs.job import Job
@@ -49,7 +49,8 @@ class Exchange:
         if session.recording and len(paths) == 1 and paths[0].is_file():
             known["video"] = {f"Import into {session.recording.name}": replace(options, video=session.recording.name)}
         if not isinstance(error, AnswerNeeded) or error.option not in known:
-            session.report(error)
+            cause = error.question if isinstance(error, AnswerNeeded) else message_for(error) or repr(error)
+            session.told.emit(f"Nothing was imported. {cause}", True)
             return
         box = QMessageBox(
             QMessageBox.Icon.NoIcon, "Import labels", error.question, QMessageBox.StandardButton.Cancel, self._window

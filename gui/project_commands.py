@@ -15,6 +15,7 @@ from ..core.project import SUFFIX, Project, is_project
 from ..core.project.adding import Added, video_paths
 from ..core.video.container import Container
 from ..core.video.file import VIDEO_SUFFIXES
+from ..core.words import counted
 from . import preferences
 from .actions import Actions, Command, Needs
 from .exchange import Exchange
@@ -93,7 +94,6 @@ class ProjectCommands:
             folder = documents / "EndoLab" / f"{first.parent.name}_{folder.name}"
         if not is_project(folder):
             Project.create(folder).close()
-            self._session.hinted.emit(f"Your labels will be kept in {folder}")
         return folder
 
     def _on_added(self, labels: Sequence[Path], added: Added) -> None:
@@ -102,6 +102,9 @@ class ProjectCommands:
         is_busy_elsewhere = session.player.direction or len(added.recordings) > 1
         if added.recordings and not is_busy_elsewhere and added.recordings[0] != session.recording:
             session.show(added.recordings[0])
+        session.hinted.emit(
+            f"{counted(len(added.recordings) - added.already_there, 'new video')} in {session.project.folder}"
+        )
         lines = [*added.refused.values(), *added.notes]
         if lines:
             session.told.emit("\n".join(lines), bool(added.refused))

@@ -30,6 +30,8 @@ class Session(QObject):
     told = Signal(str, bool)
     """News for the banner, and whether it is a problem."""
     dismissed = Signal()
+    went_on = Signal()
+    """The user has made an edit, so an old message has had its time."""
     hinted = Signal(str)
     """A passing remark for the status bar."""
 
@@ -165,6 +167,9 @@ class Session(QObject):
         return self.project.store.outside_version(), self.project.runs.stamp()
 
     def _on_edit(self, edit: Edit) -> None:
+        if edit.kind == "do":
+            self.hinted.emit(f"Stored: {edit.description}. Ctrl+Z undoes it.")
+            self.went_on.emit()
         is_elsewhere = edit.recordings - {self.recording.id if self.recording else ""}
         self._announce(EVERYTHING if is_elsewhere else frozenset(edit.tables))
 

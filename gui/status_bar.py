@@ -22,7 +22,11 @@ class StatusBar(QStatusBar):
         self._expiry = QTimer(self, singleShot=True, interval=8000)
         self._expiry.timeout.connect(lambda: self.hint.setText(_AT_REST))
         session.hinted.connect(self._remark)
-        session.jobs.started.connect(lambda job: self.addPermanentWidget(JobBar(job)))
+        session.jobs.started.connect(self._add_job)
+
+    def _add_job(self, job: RunningJob) -> None:
+        self.addPermanentWidget(JobBar(job))
+        job.ended.connect(lambda: self._remark(f"{job.title} was cancelled.") if job.is_cancelled else None)
 
     def _remark(self, text: str) -> None:
         self.hint.setText(text)

@@ -39,6 +39,7 @@ def apply_theme(app: QApplication) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(FAINT))
     app.setPalette(palette)
     colours = {name.lower(): value for name, value in globals().items() if name.isupper()}
+    colours["folder"] = resources.FOLDER.as_posix()
     app.setStyleSheet(Template((resources.FOLDER / "theme.qss").read_text(encoding="utf-8")).safe_substitute(colours))
     app.setWindowIcon(QIcon(str(resources.FOLDER / "icon.svg")))
 

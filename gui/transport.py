@@ -26,6 +26,7 @@ class Transport(QWidget):
         self._go_to.setFixedWidth(self.fontMetrics().horizontalAdvance(self._go_to.placeholderText()) + 24)
         self._go_to.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._go_to.installEventFilter(self)
+        self._go_to.returnPressed.connect(self._jump)
         self._speed = QComboBox()
         self._speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._speed.setToolTip("Speed (comma and full stop)")
@@ -42,10 +43,11 @@ class Transport(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """While typing, Enter and Esc belong to the field and not to the labels."""
         if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            if event.type() == QEvent.Type.KeyPress:
-                self._leave_field() if event.key() == Qt.Key.Key_Escape else self._jump()
-            event.accept()
-            return True
+            if event.type() == QEvent.Type.ShortcutOverride:
+                event.accept()
+                return True
+            if event.key() == Qt.Key.Key_Escape:
+                self._leave_field()
         return False
 
     def _add_commands(self) -> None:

@@ -71,9 +71,13 @@ def tooltip(text: str) -> str:
 
 
 def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable[[str], object]) -> None:
-    answer, accepted = QInputDialog.getText(parent, title, prompt, text=text)
-    if accepted:
-        then(answer)
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(prompt)
+    dialog.setTextValue(text)
+    dialog.resize(480, dialog.sizeHint().height())
+    if dialog.exec():
+        then(dialog.textValue())
 
 
 def ask_colour(parent: QWidget, colour: str, then: Callable[[str], object]) -> None:

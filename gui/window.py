@@ -52,6 +52,8 @@ class Window(QMainWindow):
         self._lay_out()
         self.banner = Banner(self._pages)
         session.told.connect(self.banner.say)
+        session.went_on.connect(self.banner.hide_if_read)
+        session.jobs.started.connect(self.banner.hide_if_read)
         session.dismissed.connect(self.banner.hide)
         for signal in (session.project_changed, session.recording_changed, session.edited):
             signal.connect(self._show_state)
@@ -106,4 +108,4 @@ class Window(QMainWindow):
         self.transport.setVisible(has_video)
         self.timeline.setVisible(has_video)
         names = ([session.video.name] if has_video else []) + ([session.project.name] if session.has_project else [])
-        self.setWindowTitle(" – ".join([*names, "EndoLab"]))
+        self.setWindowTitle(" – ".join(dict.fromkeys([*names, "EndoLab"])))

@@ -7,9 +7,11 @@ import typer
 
 from ..core.console import (
     AsJson,
+    Device,
     LaneName,
     ProjectPath,
     RaterName,
+    Seed,
     WorkFolder,
     comma_list,
     progress_bar,
@@ -22,8 +24,6 @@ from ..core.words import counted
 from .activity.settings import DEFAULT_METHOD, METHOD_TITLES, Recipe, TrainingOptions
 
 commands = typer.Typer()
-
-Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
 
 
 @commands.command()
@@ -45,7 +45,7 @@ def train(
         Path | None, typer.Option(metavar="DIR", help="Pretrained weights, for use with no network.")
     ] = None,
     device: Device = "auto",
-    seed: Annotated[int, typer.Option(min=0, max=2**32)] = 0,
+    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Train an activity model on the labelled videos."""

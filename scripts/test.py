@@ -26,7 +26,7 @@ if __name__ == "__main__":
         "ruff check": ["-m", "ruff", "check"],
         "ruff format": ["-m", "ruff", "format", "--check"],
         "mypy": ["-m", "mypy"],
-        "import-linter": ["-c", "from importlinter.cli import lint_imports_command as run; run()"],
+        "import-linter": ["-c", "from importlinter.cli import lint_imports_command as run; run()", "--no-logo"],
         "pytest": ["-m", "pytest", *sys.argv[1:]],
     }
     failed = [name for name, arguments in checks.items() if subprocess.call([PYTHON, *arguments], cwd=ROOT)]

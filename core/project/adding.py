@@ -17,6 +17,7 @@ from . import Project
 class Added:
     recordings: list[Recording] = field(default_factory=list)
     """One for each readable file, whether it is new to the project or not."""
+    already_there: int = 0
     notes: list[str] = field(default_factory=list)
     refused: dict[Path, str] = field(default_factory=dict)
 
@@ -50,7 +51,7 @@ def add_videos(folder: Path, paths: Sequence[Path], progress: Progress = SILENT)
             for video, clock, size, region, damage in inspected:
                 if recording := recordings.at_path(video):
                     recordings.relocate(recording, video.path)
-                    added.notes.append(f"{video.path.name} is already in the project, as “{recording.name}”.")
+                    added.already_there += 1
                 else:
                     twins = recordings.with_content(video.fingerprint)
                     recording = recordings.add(video, clock, size, region, damage)

@@ -46,7 +46,7 @@ class Activities:
             Command(
                 "merge",
                 "Merge with the next segment",
-                lambda: self._edit("Merge segments", edits.merge_with_next),
+                self._merge,
                 ("M",),
             ),
             Command("relabel", "Relabel…", lambda: self._relabel_menu().popup(QCursor.pos()), ("R",)),
@@ -68,13 +68,14 @@ class Activities:
     def label(self, label: LabelClass) -> None:
         """What a class's key does: label from the in point to the out point if there are any, and else start here."""
         session = self._session
+        if session.player.feed is None:
+            raise UserError("Labels cannot be added without the picture. Choose File ▸ Locate this video.")
         frame, frames = session.player.frame, session.video.frames
         if marks := self._view.marks:
             whole = next((segment for segment in session.segments if (segment.start, segment.stop) == marks), None)
             new = Segment(*marks, label.id, whole.note if whole else "")
             self._apply(f"Label {label.name}", lambda segments: edits.paint(segments, [new]))
             self._view.set_marks(None)
-            session.hinted.emit(f"Labelled {label.name}.")
         else:
             self._apply(f"Start {label.name}", lambda segments: edits.begin(segments, frame, label.id, frames))
             self._running = self.current.id if self.current else None
@@ -82,16 +83,19 @@ class Activities:
                 f"Started {label.name}. Press the next activity's key where it begins, or Esc to end it."
             )
 
+    def drop_marks(self) -> bool:
+        had_marks = self._view.marks is not None
+        self._view.set_marks(None)
+        return had_marks
+
     def end(self) -> bool:
         current = self.current
-        if self._view.marks:
-            self._view.set_marks(None)
-        elif current and (current.id == self._running or current.open_from is not None):
-            self._edit("End activity", partial(edits.end, frames=self._session.video.frames))
-            self._running = None
-            self._session.hinted.emit(f"Ended {self._session.classes[current.label].name}.")
-        else:
+        if current is None or (current.id != self._running and current.open_from is None):
             return False
+        self._edit(
+            f"End {self._session.classes[current.label].name}", partial(edits.end, frames=self._session.video.frames)
+        )
+        self._running = None
         return True
 
     def confirm_end(self) -> None:
@@ -126,6 +130,11 @@ class Activities:
             self._session.hinted.emit(str(error))
         else:
             self._apply(description, lambda segments: edit(segments, at))
+
+    def _merge(self) -> None:
+        later = (segment for segment in self._session.segments if segment.start > self._session.player.frame)
+        names = [self._session.classes[segment.label].name for segment in (next(later, None), self.current) if segment]
+        self._edit(f"Merge {' into '.join(names)}", edits.merge_with_next)
 
     def _relabel_menu(self) -> QMenu:
         menu, frame = KeyMenu("Relabel", self._view), self._session.player.frame

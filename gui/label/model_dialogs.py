@@ -44,6 +44,7 @@ class _JobDialog(QDialog):
         self._go = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
+        self.finished.connect(self.deleteLater)
 
     def lay_out(self, parts: Sequence[QWidget | QLayout], videos: CheckList) -> None:
         self.setLayout(column(*parts, self._buttons, margin=14, spacing=10))
@@ -74,9 +75,7 @@ class TrainDialog(_JobDialog):
             if one.id in counts
         }
         self.videos = CheckList("Learn from these videos", videos, videos.keys() - set(last.get("left_out", ())))
-        self.classes = CheckList(
-            "Learn these classes; the rest stay unknown to it", classes, classes.keys() - set(last.get("withheld", ()))
-        )
+        self.classes = CheckList("Learn these classes", classes, classes.keys() - set(last.get("withheld", ())))
         self.method = _choices(METHOD_TITLES, last.get("method"))
         self.lane = _choices({one.id: one.name for one in project.lanes.all()}, lane)
         self.weights = QLineEdit(
@@ -89,7 +88,7 @@ class TrainDialog(_JobDialog):
         form.addRow("Run on", self.device)
         form.addRow("Weights folder", row(self.weights, button("Choose…", self._choose_weights)))
         advice = label(
-            "Videos that you leave out are predicted afterwards, which shows how well it does on new cases.",
+            "Videos that you leave out are predicted and scored afterwards. Classes that you leave out stay unknown.",
             "hint",
             wrap=True,
         )

@@ -129,10 +129,10 @@ class ModelPanel(QWidget):
             text = (
                 "This video has no prediction yet."
                 if session.project.runs.models()
-                else "Label two activities or more, then train."
+                else "No model yet. It needs two labelled activities."
             )
         elif session.project.recordings.fingerprint(session.recording) in prediction.card.trained_on:
             text = "It learned from this video, so this ribbon flatters it."
         else:
-            text = f"{100 * prediction.rejected.mean():.0f}% of this video is unknown to it."
+            text = f"It calls {100 * prediction.rejected.mean():.0f}% of this video unknown."
         self.status.setText(text)

@@ -64,6 +64,12 @@ class Outlines(QObject):
     def on_screen(self, ring: Ring) -> QPolygonF:
         return self.canvas.view.map(QPolygonF([QPointF(*point) for point in ring]))
 
+    def _path(self, ring: Ring) -> QPainterPath:
+        path = QPainterPath()
+        path.addPolygon(self.on_screen(ring))
+        path.closeSubpath()
+        return path
+
     def _on_edit(self, tables: frozenset[str]) -> None:
         if tables & {"instruments", "contours"}:
             self.read()
@@ -82,10 +88,9 @@ class Outlines(QObject):
         for contour in self.contours:
             colour, is_active = self.instruments[contour.instrument].colour, contour.instrument == self.active
             for piece in contour.pieces:
-                path = QPainterPath()
-                for ring in (piece.outline, *piece.holes):
-                    path.addPolygon(self.on_screen(ring))
-                    path.closeSubpath()
+                path, *holes = (self._path(ring) for ring in (piece.outline, *piece.holes))
+                for hole in holes:
+                    path = path.subtracted(hole)
                 painter.fillPath(path, theme.translucent(colour, 0.28 if is_active else 0.16))
                 painter.strokePath(path, QPen(QColor(colour), 2 if is_active else 1.3))
 

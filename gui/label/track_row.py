@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from ...core import segment_edits
 from ...core.clock import format_time
+from ...core.colours import ink_for
 from ...core.labels import Segment, Track
 from .. import theme
 from ..session import Session
@@ -59,6 +60,10 @@ class TrackRow(Row):
                 self.paint_name(painter, open_part, f"{label.name} · end still open", theme.PANEL)
             painter.fillRect(box, QColor(label.colour))
             self.paint_name(painter, box, name, label.colour)
+            if segment.note:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(ink_for(label.colour)))
+                painter.drawPolygon([box.topLeft(), box.topLeft() + QPointF(8, 0), box.topLeft() + QPointF(0, 8)])
 
     def describe(self, frame: int) -> str:
         segment, clock = segment_edits.segment_at(self.segments, frame), self.time_scale.clock

@@ -1,5 +1,7 @@
 """Puts the Label workspace together: its panel, its rows on the timeline, and the keys that its parts share."""
 
+import time
+
 from PySide6.QtCore import QObject, QPoint
 
 from ...core.labels import UNKNOWN, Track
@@ -22,11 +24,14 @@ from .outlines import Outlines
 from .shown_prediction import ShownPrediction
 from .track_row import TrackRow
 
+_SECONDS_OF_A_SPARE_PRESS = 1.2
+
 
 class LabelWorkspace(QObject):
     def __init__(self, session: Session, actions: Actions, canvas: Canvas, timeline: TimelinePanel) -> None:
         super().__init__(canvas)
         self._session, self._canvas, self._timeline = session, canvas, timeline
+        self._escaped_at = 0.0
         self.activities = Activities(session, actions, timeline.view)
         actions.add(
             "Activities",
@@ -52,7 +57,10 @@ class LabelWorkspace(QObject):
         session.player.moved.connect(self._highlight_class)
 
     def _escape(self) -> None:
-        if not (self._canvas.tool.cancel() or self.instruments.put_tool_down() or self.activities.end()):
+        """People press Esc twice to be sure of leaving a tool, so the second press must not end an activity."""
+        if self._canvas.tool.cancel() or self.instruments.put_tool_down() or self.activities.drop_marks():
+            self._escaped_at = time.monotonic()
+        elif time.monotonic() - self._escaped_at < _SECONDS_OF_A_SPARE_PRESS or not self.activities.end():
             self._session.dismissed.emit()
         self._canvas.update()
 
@@ -110,7 +118,8 @@ class LabelWorkspace(QObject):
         if current is None:
             return None
         label = self._session.classes[current.label]
-        return Chip("unknown activity" if label.id == UNKNOWN else label.name, label.colour)
+        name = "unknown activity" if label.id == UNKNOWN else label.name
+        return Chip(f"{name} ✎ {current.note.splitlines()[0]}" if current.note else name, label.colour)
 
     def _prediction_chip(self) -> Chip | None:
         prediction, ribbon, frame = self.shown.prediction, self.shown.ribbon, self._session.player.frame

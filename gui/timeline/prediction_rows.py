@@ -43,9 +43,9 @@ class ScoreRow(Row):
         first, last = np.searchsorted(prediction.frames, (scale.frames.start, scale.frames.stop))
         rows = slice(max(first - 1, 0), last + 1)
         xs, ys = _peaks(
-            scale.xs_of(prediction.frames[rows]), np.interp(prediction.scores[rows], span, (self.height - 3, 3))
+            scale.xs_of(prediction.frames[rows]), np.interp(prediction.scores[rows], span, (self.height - 3, 7))
         )
-        for level in np.interp(threshold, span, (self.height - 3, 3)).round():
+        for level in np.interp(threshold, span, (self.height - 3, 7)).round():
             painter.fillRect(QRectF(GUTTER, 0, scale.right, level), QColor(theme.RAISED))
             painter.setPen(QPen(QColor(theme.MUTED), 1, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(GUTTER, level), QPointF(scale.right, level))

@@ -36,6 +36,11 @@ def test_only_unbroken_watching_confirms_an_open_end():
     assert edits.watch(segments, 5, 100)[0].open_from is None
 
 
+def test_labelling_a_stretch_inside_an_open_end_leaves_the_rest_open():
+    segments = edits.paint([Segment(10, 100, "a", open_from=20)], [Segment(40, 60, "b")])
+    assert spans(segments) == [(10, 40, "a", 20), (40, 60, "b", None), (60, 100, "a", 61)]
+
+
 def test_a_shared_boundary_moves_both_and_never_swallows_one():
     assert spans(edits.move_boundary(TWO, 30, 35, FRAMES)) == [(10, 35, "a", None), (35, 50, "b", None)]
     assert spans(edits.move_boundary(TWO, 30, 90, FRAMES)) == [(10, 49, "a", None), (49, 50, "b", None)]

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from samples import labels_in
 
 from endolab.gui.app import open_window
@@ -29,9 +30,9 @@ class User:
 
     def press(self, *keys):
         for key in keys:
-            if not self.window.isActiveWindow():
+            if QApplication.activeWindow() is not self.window:
                 self.window.activateWindow()
-                QTest.qWaitForWindowActive(self.window)
+                self.wait_for(lambda: QApplication.activeWindow() is self.window)
             QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(key))
 
     def go_to(self, place):

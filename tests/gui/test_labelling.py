@@ -48,7 +48,7 @@ def test_an_end_stays_open_until_it_is_watched_or_confirmed(user):
 
 
 def test_every_command_on_segments_and_undoing_them_all(user, monkeypatch):
-    monkeypatch.setattr(QInputDialog, "getText", lambda *arguments, **options: ("<b>bleeding", True))
+    monkeypatch.setattr(QInputDialog, "exec", lambda dialog: dialog.setTextValue("<b>bleeding") or True)
     user.label_at((10, "I"), (99, "O"), (99, "1"), (40, "S"), (70, "S"), (50, "R"))
     QTest.keyClick(QApplication.activePopupWidget(), "u")
     user.press("N")
@@ -66,7 +66,7 @@ def test_every_command_on_segments_and_undoing_them_all(user, monkeypatch):
 def test_escape_spares_finished_labels_and_typing_does_not_label(user):
     user.label_at((10, "I"), (99, "O"), (99, "1"), (50, "Esc"), (120, "2"))
     user.go_to(150)
-    user.press("G", "3", "Esc")
+    user.press("G", "3", "Esc", "P", "Esc", "Esc")
     assert user.labels == [(10, 100, "marking"), (120, 250, "injection")]
 
 
@@ -138,6 +138,8 @@ def test_a_missing_video_leaves_its_labels_in_view(project, video, start):
     moved = video.rename(video.with_name("moved.mp4"))
     user = start(project.folder)
     assert "is missing" in user.session.video_problem
+    user.press("1")
+    assert not user.labels
     user.window.files.open([moved])
     user.settle()
     assert user.window.videos.view.count() == 1
