@@ -5,6 +5,7 @@ from pathlib import Path
 
 import typer
 
+from endolab.calibration import cli as calibration_cli
 from endolab.core import cli as core_cli
 from endolab.core.console import say
 from endolab.core.errors import message_for
@@ -12,14 +13,14 @@ from endolab.gui import cli as gui_cli
 from endolab.models import cli as models_cli
 
 app = typer.Typer(
-    help="Label endoscopic video, train activity models, and see what they never learned. "
-    "With no command, or with only a PROJECT or VIDEO, opens the window.",
+    help="Label endoscopic video, train activity models, see what they never learned, and calibrate tracker mounts. "
+    "With no command, or with only a PROJECT, VIDEO or calibration.toml, opens the window.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for package in (gui_cli, core_cli, models_cli):
+for package in (gui_cli, core_cli, calibration_cli, models_cli):
     app.add_typer(package.commands)
 
 

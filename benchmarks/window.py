@@ -129,7 +129,7 @@ def during_training(window: Window, seconds: float) -> None:
     ticks: list[float] = []
     probe, keys = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer), QTimer(interval=1000)
     probe.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    keys.timeout.connect(lambda: window.workspace.activities.label(one))
+    keys.timeout.connect(lambda: window.workspaces.current.activities.label(one))
     probe.start()
     keys.start()
     play(window, seconds, title="Play during training")

@@ -1,1 +1,1 @@
-"""The layer for geometry: transforms, cameras, instruments, trackers and solvers."""
+"""Geometry: transforms, cameras, instruments, trackers, silhouettes and solvers. Lengths are millimetres."""

@@ -110,18 +110,6 @@ def undo(project: ProjectPath, redo: Annotated[bool, typer.Option("--redo", help
 
 
 @commands.command()
-def info(path: Annotated[Path, typer.Argument(metavar="PATH")], as_json: AsJson = False) -> None:
-    """Describe a project, video, model, label file or predictions table."""
-    from .describing import describe
-
-    with progress_bar() as progress:
-        description = describe(path, progress)
-    show(description, as_json)
-    if as_json and description.get("problem"):
-        say(description["problem"])
-
-
-@commands.command()
 def frames(
     video: Annotated[Path, typer.Argument(metavar="VIDEO")],
     at: Annotated[list[str], typer.Option(metavar="N,N,...", help="Frame numbers, from 0.")],

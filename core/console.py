@@ -80,6 +80,8 @@ def show(result: Mapping[str, Any], as_json: bool) -> None:
 def _plain(value: Any) -> str:
     if isinstance(value, dict):
         return "; ".join(f"{key.replace('_', ' ')} {_plain(part)}" for key, part in value.items() if part != "")
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return "".join(f"\n  {' '.join(f'{number:12.6f}' for number in row)}" for row in value)
     if isinstance(value, list):
         return ", ".join(map(_plain, value))
-    return "none" if value is None else f"{round(value, 2):g}" if isinstance(value, float) else str(value)
+    return "none" if value is None else f"{round(value, 3):.14g}" if isinstance(value, float) else str(value)

@@ -69,6 +69,12 @@ def fingerprint(path: Path) -> str:
     return digest.hexdigest()[:32]
 
 
+def relative_path(path: Path, folder: Path) -> str:
+    """With forward slashes. Across Windows drives there is no such path, and the whole one is given."""
+    path, folder = path.parent.resolve() / path.name, folder.resolve()
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+
+
 def natural_order(name: str) -> list[int | str]:
     """A sort key that puts G2 before G10."""
     return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d{1,18})", name.casefold()))]

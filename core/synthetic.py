@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
 
 from .clock import format_time
 from .labels import Region
+from .video.writer import video_writer
 
 RATE = 15
 SIZE = (768, 432)
@@ -30,7 +29,7 @@ class _Scene:
 
     def __init__(self, random: np.random.Generator) -> None:
         self.random = random
-        self.tissue = _mucosa(random)
+        self.tissue = mucosa(random)
         self.picture: np.ndarray = self.tissue.astype(np.uint8)
         self.sway = np.zeros(2)
         self.outline = np.zeros((0, 2))
@@ -148,13 +147,10 @@ def plan_case(random: np.random.Generator) -> list[Stretch]:
 def write_case(path: Path, plan: Sequence[Stretch], random: np.random.Generator) -> dict[int, np.ndarray]:
     """Returns, for each frame, the corners of the front instrument's shaft."""
     outlines = {}
-    with av.open(str(path), "w") as file:
-        stream = file.add_stream("libx264", Fraction(RATE), {"preset": "veryfast", "crf": "21", "g": "45"})
-        stream.width, stream.height = SIZE
+    with video_writer(path, SIZE, RATE) as write:
         for number, (picture, outline) in enumerate(_frames(path.stem, plan, random)):
-            file.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
+            write(picture)
             outlines[number] = outline + REGION[:2]
-        file.mux(stream.encode())
     return outlines
 
 
@@ -179,7 +175,7 @@ def _frames(
             yield frame, cv2.intersectConvexConvex(scene.outline.astype(np.float32), _APERTURE)[1].reshape(-1, 2)
 
 
-def _mucosa(random: np.random.Generator) -> np.ndarray:
+def mucosa(random: np.random.Generator) -> np.ndarray:
     size = (REGION.width + 2 * _MARGIN, REGION.height + 2 * _MARGIN)
 
     def noise(cells: int) -> np.ndarray:

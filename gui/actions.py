@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from . import theme
 
-MENUS = ("File", "Edit", "Play", "Activities", "Instruments", "Model", "View", "Help")
+MENUS = ("File", "Edit", "Play", "Activities", "Instruments", "Model", "Calibration", "View", "Help")
 
 
 class Needs(IntEnum):
@@ -35,14 +35,16 @@ class Actions:
     def __init__(self, window: QMainWindow) -> None:
         self._window = window
         self.menus: dict[str, QMenu] = {title: window.menuBar().addMenu(title) for title in MENUS}
-        self._actions: dict[str, tuple[QAction, Needs]] = {}
+        self._actions: dict[str, tuple[QAction, Needs, str]] = {}
+        self._at_hand, self._hidden = Needs.NOTHING, set[str]()
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name][0]
 
-    def add(self, menu: str, *commands: Command) -> None:
+    def add(self, menu: str, *commands: Command, apart: bool = True) -> None:
         """As one group, set apart from the one before."""
-        self.menus[menu].addSeparator()
+        if apart:
+            self.menus[menu].addSeparator()
         for command in commands:
             action = QAction(command.title, self._window, checkable=command.is_toggle, autoRepeat=command.repeats)
             action.setShortcuts([QKeySequence(key) for key in command.keys])
@@ -53,15 +55,25 @@ class Actions:
             action.setToolTip(f"{command.title.removesuffix('…')} ({keys})" if keys else command.title)
             action.triggered.connect(lambda _=False, run=command.run: run())
             self.menus[menu].addAction(action)
-            self._actions[command.name] = action, command.needs
+            self._actions[command.name] = action, command.needs, menu
 
     def enable(self, at_hand: Needs) -> None:
-        for action, needs in self._actions.values():
-            action.setEnabled(needs <= at_hand)
+        self._at_hand = at_hand
+        for action, needs, menu in self._actions.values():
+            action.setEnabled(needs <= at_hand and menu not in self._hidden)
+
+    def hide_menus(self, titles: set[str]) -> None:
+        """Their keys go with them."""
+        self._hidden = titles
+        for title, menu in self.menus.items():
+            menu.menuAction().setVisible(title not in titles)
+        self.enable(self._at_hand)
 
     def with_keys(self) -> Iterable[tuple[str, list[QAction]]]:
         return (
-            (title, [action for action in menu.actions() if action.shortcuts()]) for title, menu in self.menus.items()
+            (title, [action for action in menu.actions() if action.shortcuts()])
+            for title, menu in self.menus.items()
+            if title not in self._hidden
         )
 
 

@@ -56,7 +56,7 @@ class Tool:
         return False
 
 
-def as_image(pixels: np.ndarray) -> QImage:
+def as_image(pixels: np.ndarray, has_alpha: bool = False) -> QImage:
     """A view of BGR or BGRA pixels, which must outlive it."""
     height, width, channels = pixels.shape
     memory = np.lib.stride_tricks.as_strided(pixels, ((height - 1) * pixels.strides[0] + width * channels,), (1,))
@@ -65,7 +65,11 @@ def as_image(pixels: np.ndarray) -> QImage:
         width,
         height,
         pixels.strides[0],
-        QImage.Format.Format_RGB32 if channels == 4 else QImage.Format.Format_BGR888,
+        QImage.Format.Format_BGR888
+        if channels == 3
+        else QImage.Format.Format_ARGB32_Premultiplied
+        if has_alpha
+        else QImage.Format.Format_RGB32,
     )
 
 

@@ -20,7 +20,9 @@ def has_display() -> bool:
 
 
 @commands.command("open")
-def open_window(paths: Annotated[list[Path] | None, typer.Argument(metavar="[PROJECT | VIDEO...]")] = None) -> None:
+def open_window(
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PROJECT | VIDEO... | calibration.toml]")] = None,
+) -> None:
     """Open the window. The word `open` may be left out."""
     for path in paths or ():
         if not path.exists():

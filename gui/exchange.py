@@ -14,7 +14,7 @@ from ..core.importing import Imported, ImportOptions
 from ..core.jobs.job import Job
 from .actions import Actions, Command, Needs
 from .session import Session
-from .widgets import menu_text
+from .widgets import file_filter, menu_text
 
 
 class Exchange:
@@ -63,7 +63,7 @@ class Exchange:
         box.open()
 
     def _choose_files(self) -> None:
-        kinds = f"Labels ({' '.join(f'*{suffix}' for suffix in LABEL_SUFFIXES)});;All files (*)"
+        kinds = file_filter("Labels", LABEL_SUFFIXES)
         if names := QFileDialog.getOpenFileNames(
             self._window, "Import labels", str(self._session.project.folder.parent), kinds
         )[0]:

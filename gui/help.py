@@ -32,7 +32,7 @@ def add_help(actions: Actions, window: QWidget) -> None:
 
 def _show_keys(actions: Actions, window: QWidget) -> None:
     groups = {"Mouse": _MOUSE} | {
-        menu: {keys_of(action): action.iconText() for action in listed} for menu, listed in actions.with_keys()
+        menu: {keys_of(action): action.text() for action in listed} for menu, listed in actions.with_keys()
     }
     rows = []
     for title, lines in groups.items():

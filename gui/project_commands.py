@@ -1,6 +1,6 @@
 """The File menu: projects and their videos."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -20,18 +20,20 @@ from . import preferences
 from .actions import Actions, Command, Needs
 from .exchange import Exchange
 from .session import Session
-from .widgets import ask_text, menu_text
+from .widgets import ask_text, file_filter, menu_text
 
-_VIDEO_FILES = f"Videos ({' '.join(f'*{suffix}' for suffix in VIDEO_SUFFIXES)});;All files (*)"
+_VIDEO_FILES = file_filter("Videos", VIDEO_SUFFIXES)
 
 
 class ProjectCommands:
     def __init__(self, session: Session, actions: Actions, window: QWidget) -> None:
         self._session, self._window = session, window
+        self.job_opened: Callable[[], object] = lambda: None
         add, always, with_project = partial(actions.add, "File"), Needs.NOTHING, Needs.PROJECT
         add(
             Command("new_project", "New project…", self._new_project, ("Ctrl+N",), needs=always),
             Command("open_project", "Open a project…", self._choose_project, ("Ctrl+O",), needs=always),
+            Command("open_job", "Open a calibration job…", self._choose_job, needs=always),
         )
         recent = actions.menus["File"].addMenu("Recent projects")
         recent.aboutToShow.connect(lambda: self._list_recent(recent))
@@ -55,6 +57,9 @@ class ProjectCommands:
 
     def open(self, paths: Sequence[Path]) -> None:
         """Whatever was dropped on the window or named on the command line."""
+        for job in (path for path in paths if path.suffix.lower() == ".toml"):
+            self._open_job(job)
+            return
         projects = [path for path in paths if is_project(path)]
         labels = [path for path in paths if path not in projects and _holds_only_labels(path)]
         videos = [path for path in paths if path not in projects and path not in labels]
@@ -69,29 +74,48 @@ class ProjectCommands:
         self._session.open(folder)
         preferences.note_opened(self._session.project.folder)
 
+    def _choose_job(self) -> None:
+        if name := QFileDialog.getOpenFileName(
+            self._window, "Open a calibration job", str(self._start_folder()), "Jobs (*.toml)"
+        )[0]:
+            self._open_job(Path(name))
+
+    def _open_job(self, job: Path) -> None:
+        """A job gets a project of its own, beside it."""
+        from ..calibration.setup import read_setup
+
+        read_setup(job)  # so that a file that is no job leaves no project behind
+        session = self._session
+        self._open_project(self._project_beside(job, job.stem))
+        self.job_opened()
+        arguments = {"folder": session.project.folder, "job": job.absolute()}
+        session.jobs.start(
+            "Opening the job",
+            Job("endolab.calibration.in_project:open_job", arguments),
+            lambda _: session.notice_outside_edits(),
+        )
+
     def _add(self, videos: Sequence[Path], labels: Sequence[Path] = ()) -> None:
         session = self._session
         if not session.has_project:
             files = video_paths(videos)
             if len(files) == 1:
                 Container(files[0]).close()  # so that a file that is no video leaves no project behind
-            self._open_project(self._project_beside(videos))
+            first = videos[0].absolute()
+            name = first.name if first.is_dir() else first.stem if len(videos) == 1 else first.parent.name
+            self._open_project(self._project_beside(first, name))
         job = Job("endolab.core.project.adding:add_videos", {"folder": session.project.folder, "paths": list(videos)})
         session.jobs.start("Adding videos", job, partial(self._on_added, labels))
 
-    def _project_beside(self, videos: Sequence[Path]) -> Path:
-        first = videos[0].absolute()
-        folder = (
-            first.parent
-            / f"{first.name if first.is_dir() else first.stem if len(videos) == 1 else first.parent.name}{SUFFIX}"
-        )
+    def _project_beside(self, path: Path, name: str) -> Path:
+        folder = path.absolute().with_name(name + SUFFIX)
         if is_project(folder):
             return folder
         try:
             check_writable(folder.with_suffix(".probe"))
         except UserError:  # a recorder's disc, or a read-only share
             documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
-            folder = documents / "EndoLab" / f"{first.parent.name}_{folder.name}"
+            folder = documents / "EndoLab" / f"{folder.parent.name}_{folder.name}"
         if not is_project(folder):
             Project.create(folder).close()
         return folder

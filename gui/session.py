@@ -83,7 +83,7 @@ class Session(QObject):
         self._poll.start()
         self._read(EVERYTHING)
         self.project_changed.emit()
-        self.show(project.recordings.get(project.bookmarks.recording) or next(iter(project.recordings.all()), None))
+        self.show(self._bookmarked())
         try:
             project.store.check_writable()
         except UserError as error:
@@ -146,6 +146,11 @@ class Session(QObject):
         self.tracks[self.track] = segments
         self.tracks_changed.emit()
 
+    def remember_workspace(self, title: str) -> None:
+        if self._project and self._project.store.recall("workspace") != title:
+            with suppress(UserError):
+                self._project.store.remember("workspace", title)
+
     def report(self, error: BaseException) -> None:
         fault = (
             f"Something went wrong inside EndoLab ({type(error).__name__}: {error}). Your finished edits are stored."
@@ -163,6 +168,10 @@ class Session(QObject):
     def refresh(self) -> None:
         self._announce(EVERYTHING)
 
+    def _bookmarked(self) -> Recording | None:
+        recordings = self.project.recordings
+        return recordings.get(self.project.bookmarks.recording) or next(iter(recordings.all()), None)
+
     def _look_outside(self) -> object:
         return self.project.store.outside_version(), self.project.runs.stamp()
 
@@ -178,7 +187,7 @@ class Session(QObject):
         if tables & {"recordings", "sources"}:
             current = self.project.recordings.get(self.recording.id if self.recording else None)
             if current is None or (self.video_problem and not self._problem_with(current)):
-                self.show(current or next(iter(self.project.recordings.all()), None))
+                self.show(current or self._bookmarked())
             else:
                 self.recording = current
         self.edited.emit(tables)

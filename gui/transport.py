@@ -3,14 +3,14 @@
 import re
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from ..core.clock import format_time, parse_time
 from ..core.errors import UserError
 from . import theme
 from .actions import Actions, Command
+from .field_keys import FieldKeys
 from .player import SPEEDS, Player
 from .widgets import STRETCH, label, row, tool_button
 
@@ -19,13 +19,12 @@ class Transport(QWidget):
     def __init__(self, player: Player, actions: Actions, home: QWidget) -> None:
         """`home` gets the keyboard back after a jump."""
         super().__init__()
-        self._player, self._actions, self._home = player, actions, home
+        self._player, self._actions = player, actions
         self._position = label()
         self._position.setFixedWidth(self.fontMetrics().horizontalAdvance("0:00:00.00 / 0:00:00    frame 0000000") + 8)
         self._go_to = QLineEdit(placeholderText="Go to frame or m:ss")
         self._go_to.setFixedWidth(self.fontMetrics().horizontalAdvance(self._go_to.placeholderText()) + 24)
-        self._go_to.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._go_to.installEventFilter(self)
+        FieldKeys(self._go_to, home)
         self._go_to.returnPressed.connect(self._jump)
         self._speed = QComboBox()
         self._speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -39,16 +38,6 @@ class Transport(QWidget):
         player.moved.connect(self._show_position)
         player.state_changed.connect(self._show_state)
         self._show_state()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """While typing, Enter and Esc belong to the field and not to the labels."""
-        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            if event.type() == QEvent.Type.ShortcutOverride:
-                event.accept()
-                return True
-            if event.key() == Qt.Key.Key_Escape:
-                self._leave_field()
-        return False
 
     def _add_commands(self) -> None:
         player, add = self._player, partial(self._actions.add, "Play")
@@ -69,12 +58,12 @@ class Transport(QWidget):
             Command("ten_on", "On ten seconds", lambda: player.skip(10), ("Ctrl+Right",), repeats=True),
             Command("start", "Go to the start", lambda: player.seek(0), ("Home",)),
             Command("end", "Go to the end", lambda: player.seek(player.clock.frames), ("End",)),
-            Command("go_to", "Go to a frame or time", self._go_to.setFocus, ("G", "Ctrl+G")),
+            Command("go_to", "Go to a frame or time", self._start_typing, ("G", "Ctrl+G")),
         )
 
     def _jump(self) -> None:
         text, clock = self._go_to.text().strip(), self._player.clock
-        self._leave_field()
+        self._go_to.clear()
         if re.fullmatch(r"[0-9]{1,12}", text):
             self._player.seek(int(text))
         elif (seconds := parse_time(text)) is not None:
@@ -82,9 +71,9 @@ class Transport(QWidget):
         elif text:
             raise UserError(f"Cannot go to “{text}”. Type a frame such as 1500, or a time such as 2:03 or 45s.")
 
-    def _leave_field(self) -> None:
+    def _start_typing(self) -> None:
         self._go_to.clear()
-        self._home.setFocus()
+        self._go_to.setFocus()
 
     def _show_position(self, frame: int) -> None:
         clock = self._player.clock

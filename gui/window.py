@@ -12,7 +12,9 @@ from .banner import Banner
 from .canvas import Canvas
 from .help import add_help
 from .history_commands import HistoryCommands
-from .label.workspace import LabelWorkspace
+from .outlining.outlined_row import OutlinedRow
+from .outlining.outlines import Outlines
+from .outlining.tool_box import ToolBox
 from .project_commands import ProjectCommands
 from .session import Session
 from .status_bar import StatusBar
@@ -21,6 +23,8 @@ from .transport import Transport
 from .video_list import VideoList
 from .welcome import Welcome
 from .widgets import column, holding
+from .workspace import Shared
+from .workspaces import Workspaces
 
 _USUAL_SIZE = QSize(1600, 1000)
 _TITLE_BAR = 60
@@ -36,7 +40,14 @@ class Window(QMainWindow):
         self.files = ProjectCommands(session, actions, self)
         self._history = HistoryCommands(session, actions, self.canvas, self)
         self.timeline = TimelinePanel(session, actions)
-        self.workspace = LabelWorkspace(session, actions, self.canvas, self.timeline)
+        self.outlines = Outlines(session, self.canvas)
+        tools = ToolBox(self.outlines, actions)
+        self.workspaces = Workspaces(
+            Shared(session, actions, self.canvas, self.timeline, tools, OutlinedRow(self.outlines))
+        )
+        self.menuBar().setCornerWidget(self.workspaces.tabs)
+        self.workspaces.tabs.hide()
+        self.files.job_opened = lambda: self.workspaces.enter("Calibrate")
         self.videos = VideoList(session, actions)
         actions.add(
             "View",
@@ -73,15 +84,16 @@ class Window(QMainWindow):
         preferences.remember("geometry", self.saveGeometry())
         self.hide()
         self.session.close(wait=True)
+        self.workspaces.close_all()
 
     def _lay_out(self) -> None:
         viewer = column(self.canvas, self.transport, spacing=0)
         viewer.setStretch(0, 1)
         across = QSplitter(handleWidth=1)
-        for stretch, part in ((0, self.videos), (1, holding(viewer)), (0, self.workspace.panel)):
+        for stretch, part in ((0, self.videos), (1, holding(viewer)), (0, self.workspaces)):
             across.addWidget(part)
             across.setStretchFactor(across.count() - 1, stretch)
-        across.setSizes([225, 850, 290])
+        across.setSizes([215, 820, 330])
         across.setCollapsible(1, False)
         study = column(across, self.timeline, spacing=0)
         study.setStretch(0, 1)

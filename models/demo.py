@@ -1,10 +1,13 @@
-"""The demo: a synthetic study, taken through labelling, training and prediction."""
+"""The demo: a synthetic study, taken through labelling, training and prediction, and ready to calibrate."""
 
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from ..calibration.in_project import open_job
+from ..calibration.stored import StoredCalibration
+from ..calibration.synthetic import Plan, write_scene
 from ..core import synthetic
 from ..core.contour_edits import add_piece, as_ring
 from ..core.errors import UserError
@@ -33,7 +36,7 @@ def run_demo(folder: Path, device: str = "auto", seed: int = 0, progress: Progre
         options = TrainingOptions(unknown=_WITHHELD, videos=_TRAINING_CASES, device=device, seed=seed)
         trained = train(study, options=options, progress=progress.part(0.2, 0.85))
         predicted = predict_in_project(
-            trained.path, study, _TEST_CASES, folder / "predictions", device, progress.part(0.85, 1)
+            trained.path, study, _TEST_CASES, folder / "predictions", device, progress.part(0.85, 0.95)
         )
         if predicted.failures:
             raise UserError(predicted.failures[0])
@@ -43,10 +46,12 @@ def run_demo(folder: Path, device: str = "auto", seed: int = 0, progress: Progre
         }
         write_ribbon_picture(picture, project, predictions)
         summary = score(project, predictions).summary()
+    _add_tracked_recording(study, seed, progress.part(0.95, 1, "Drawing a tracked recording"))
     return study, [
         f"Trained on {len(_TRAINING_CASES)} synthetic videos, withholding “{'” and “'.join(_WITHHELD)}”.",
         f"{summary} Real video is harder.",
         f"The ribbons are in {picture}, and the project is {study}.",
+        "Its video “tracked” has planted errors in both tracker mounts: open the Calibrate workspace, and solve.",
     ]
 
 
@@ -62,6 +67,16 @@ def _make_missing_cases(project: Project, seed: int, progress: Progress) -> None
             [recording] = add_videos(project.folder, [path]).recordings
             _label(project, recording, plan, outlines)
             project.bookmarks.set(recording.id, max(project.contours.annotated(recording.id)))
+
+
+def _add_tracked_recording(study: Path, seed: int, progress: Progress) -> None:
+    with Project(study) as project:
+        if StoredCalibration(project).job is None:
+            progress(0)
+            shown = project.bookmarks.recording
+            open_job(study, write_scene(study / "tracked", Plan(seed, lag=0.08, wrong=(6,), lost=(8.3, 8.9))).job)
+            if shown:
+                project.bookmarks.set(shown, project.bookmarks.frame_in(shown))
 
 
 def _label(

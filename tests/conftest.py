@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 from samples import acted, write_video
 
+from endolab.calibration.synthetic import Plan, write_scene
 from endolab.core.labels import Segment
 from endolab.core.project import Project
 from endolab.core.project.adding import add_videos
@@ -93,3 +94,14 @@ def _acted_study(tmp_path_factory):
 def acted_study(_acted_study, tmp_path):
     """Videos one, two and three, each labelled with cut, lift and rinse."""
     return shutil.copytree(_acted_study, tmp_path / "acted") / "study.endolab"
+
+
+@pytest.fixture(scope="session")
+def scene(tmp_path_factory):
+    """A tracked recording whose clock lags, with a gap in tracking at frame 85 and a wrong contour at frame 35."""
+    return write_scene(tmp_path_factory.mktemp("scene"), Plan(seed=7, lag=0.12, wrong=(3,), lost=(8.3, 8.9)))
+
+
+@pytest.fixture
+def job(scene, tmp_path):
+    return shutil.copytree(scene.job.parent, tmp_path / "scene") / scene.job.name

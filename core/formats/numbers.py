@@ -45,11 +45,16 @@ def seconds_in(row: TableRow, column: str) -> float | None:
     return seconds
 
 
-def number_in(row: TableRow, column: str) -> float:
+def plain_number(cell: str) -> float | None:
+    """With a decimal point or comma, and any marks for thousands that cannot be mistaken for one."""
     try:
-        number = float(_THOUSANDS_MARK.sub("", row.figure(column)).replace(",", "."))
+        return float(_THOUSANDS_MARK.sub("", cell.removeprefix("'")).replace(",", ".").replace("−", "-"))
     except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
+        return None
+
+
+def number_in(row: TableRow, column: str) -> float:
+    number = plain_number(row.figure(column))
+    if number is None or not math.isfinite(number):
         raise row.error(f"“{row.text(column)}” in {column} is not a number.")
     return number

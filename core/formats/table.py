@@ -46,7 +46,7 @@ def read_table(
 ) -> list[TableRow] | None:
     """The rows under the first line that names enough columns, or None. `headings` has spellings, best first."""
     for delimiter in _DELIMITERS:
-        lines = _lines(path, text, delimiter)
+        lines = split_lines(path, text, delimiter)
         try:
             for _, header in islice(lines, _LINES_ABOVE_HEADER):
                 places = _places(header, headings)
@@ -93,7 +93,8 @@ def _rows(
         yield row
 
 
-def _lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def split_lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and cells."""
     reader = csv.reader(
         io.StringIO(text.rstrip("\x1a"), newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
     )

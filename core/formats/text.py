@@ -20,11 +20,13 @@ _LIKELY_ENCODINGS = (
 )
 
 
-def read_text(path: Path) -> str:
-    if path.stat().st_size > LARGEST_TEXT_BYTES:
-        raise UserError(
-            f"{path} is larger than {LARGEST_TEXT_BYTES // 10**6} MB, so it is not a table that EndoLab reads."
-        )
+def check_size(path: Path, largest: int) -> None:
+    if path.stat().st_size > largest:
+        raise UserError(f"{path} is larger than {largest // 10**6} MB, the most that EndoLab reads of such a file.")
+
+
+def read_text(path: Path, largest: int = LARGEST_TEXT_BYTES) -> str:
+    check_size(path, largest)
     content = path.read_bytes()
     encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_LIKELY_ENCODINGS)["encoding"]
     try:

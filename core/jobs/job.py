@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 import traceback
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,32 +34,51 @@ class _Outcome:
 
 def run_in_child(job: Job, progress: Progress = SILENT, cancel: threading.Event | None = None) -> Any:
     """Wait for the job's result. However it fails, the caller gets `UserError` or `Cancelled` and no child is left."""
-    child = Child(_serve)
-    kill_at = None
-    try:
+    with closing(Worker()) as worker:
+        return worker.run(job, progress, cancel)
+
+
+class Worker:
+    """A child process that runs jobs one after another, and keeps what they have loaded."""
+
+    def __init__(self) -> None:
+        self._child: Child | None = None
+
+    def run(self, job: Job, progress: Progress = SILENT, cancel: threading.Event | None = None) -> Any:
+        child = self._child = self._child or Child(_serve)
         child.send(job)
-        while kill_at is None or time.monotonic() < kill_at:
-            if kill_at is None and cancel is not None and cancel.is_set():
-                child.send(Cancelled())
-                kill_at = time.monotonic() + _SECONDS_TO_STOP
-            message = child.receive(timeout=0.05)
-            if isinstance(message, Report):
-                progress(message.fraction, message.activity, message.partial)
-            elif isinstance(message, _Outcome):
-                if message.error:
-                    raise message.error
-                return message.result
-        raise Cancelled
-    except ChildEnded as end:
-        killed = end.exit_code == -getattr(signal, "SIGKILL", 9)
-        cause = "was stopped by the system, probably for lack of memory" if killed else f"crashed ({end})"
-        raise UserError(f"The job {cause}. Your labels are safe. Close other programs and try again.") from None
-    finally:
-        child.close()
+        kill_at = None
+        try:
+            while kill_at is None or time.monotonic() < kill_at:
+                if kill_at is None and cancel is not None and cancel.is_set():
+                    child.send(Cancelled())
+                    kill_at = time.monotonic() + _SECONDS_TO_STOP
+                message = child.receive(timeout=0.05)
+                if isinstance(message, Report):
+                    progress(message.fraction, message.activity, message.partial)
+                elif isinstance(message, _Outcome):
+                    if message.error:
+                        raise message.error
+                    return message.result
+            raise Cancelled
+        except ChildEnded as end:
+            self.close()
+            killed = end.exit_code == -getattr(signal, "SIGKILL", 9)
+            cause = "was stopped by the system, probably for lack of memory" if killed else f"crashed ({end})"
+            raise UserError(f"The job {cause}. Your labels are safe. Close other programs and try again.") from None
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
 
 
 def _serve(inbox: "queue.SimpleQueue[Any]", send: Send) -> None:
-    job = inbox.get()
+    while isinstance(job := inbox.get(), Job):
+        _run(job, inbox, send)
+
+
+def _run(job: Job, inbox: "queue.SimpleQueue[Any]", send: Send) -> None:
     last_sent, last_activity = 0.0, ""
 
     def forward(report: Report) -> None:

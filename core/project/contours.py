@@ -6,7 +6,7 @@ from itertools import count
 
 from ..colours import checked_colour, least_used_colour
 from ..errors import UserError
-from ..labels import Contour, Instrument, Piece, new_id
+from ..labels import Contour, Instrument, Origin, Piece, new_id
 from . import names
 from .store import Store
 
@@ -60,6 +60,11 @@ class Contours:
         )
         return [Contour(row["instrument"], frame, row["rater"], _decoded(row["pieces"])) for row in rows]
 
+    def of_instrument(self, instrument: str) -> dict[int, Pieces]:
+        """By frame. Where several raters drew it, the current one's counts."""
+        query = "SELECT frame, pieces FROM contours WHERE instrument = ? AND NOT proposal ORDER BY frame, rater = ?"
+        return {row["frame"]: _decoded(row["pieces"]) for row in self._store.rows(query, instrument, self._store.rater)}
+
     def annotated(self, recording: str) -> dict[int, list[str]]:
         """The instruments outlined in each frame that has any, in order of frame."""
         frames: dict[int, list[str]] = {}
@@ -72,7 +77,13 @@ class Contours:
         return self._store.value("SELECT count(*) FROM contours WHERE NOT proposal")
 
     def change(
-        self, instrument: str, frame: int, description: str, edit: Callable[[Pieces], Pieces], rater: str = ""
+        self,
+        instrument: str,
+        frame: int,
+        description: str,
+        edit: Callable[[Pieces], Pieces],
+        rater: str = "",
+        origin: Origin = "person",
     ) -> None:
         """Apply an edit to the contour as it is stored now. With no pieces left, the contour goes."""
         with self._store.edit(description):
@@ -86,7 +97,7 @@ class Contours:
             query = "SELECT * FROM contours WHERE instrument = ? AND frame = ? AND rater = ? AND NOT proposal"
             row = next(
                 iter(self._store.rows(query, instrument, frame, rater)),
-                {"id": new_id(), "pieces": "[]", "origin": "person"},
+                {"id": new_id(), "pieces": "[]", "origin": origin},
             )
             if pieces := edit(_decoded(row["pieces"])):
                 place = {"recording": recording, "instrument": instrument, "frame": frame, "rater": rater}

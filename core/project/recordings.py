@@ -13,7 +13,7 @@ import numpy as np
 
 from ..clock import Clock
 from ..errors import UserError
-from ..files import fingerprint, natural_order
+from ..files import fingerprint, natural_order, relative_path
 from ..labels import Recording, Region, name_key, new_id
 from ..video.file import VIDEO_SUFFIXES, VideoFile
 from ..words import listed
@@ -142,12 +142,7 @@ class Recordings:
         )
 
     def _paths(self, path: Path) -> dict[str, str]:
-        path = path.parent.resolve() / path.name
-        same_drive = path.drive == self._folder.drive
-        return {
-            "path": Path(os.path.relpath(path, self._folder) if same_drive else path).as_posix(),
-            "absolute_path": str(path),
-        }
+        return {"path": relative_path(path, self._folder), "absolute_path": str(path.parent.resolve() / path.name)}
 
 
 def free_name(path: Path, taken: Iterable[str]) -> str:

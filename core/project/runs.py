@@ -16,6 +16,7 @@ from ..predictions import Prediction
 
 class Runs:
     def __init__(self, folder: Path) -> None:
+        self.calibrations = folder / "calibrations"
         self._models = folder / "models"
         self._predictions = folder / "predictions"
 

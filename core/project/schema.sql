@@ -93,6 +93,13 @@ CREATE TABLE contours (
 CREATE INDEX contours_of_frame ON contours (recording, frame, proposal, instrument);
 CREATE UNIQUE INDEX contours_of_instrument ON contours (instrument, frame, rater, proposal);
 
+CREATE TABLE calibrations (
+    id TEXT PRIMARY KEY,
+    setup TEXT NOT NULL, -- JSON, with the keys of calibration.toml
+    result TEXT, -- the name of a file among the runs
+    job TEXT -- the fingerprint of the job file that it came from
+);
+
 -- The log is only ever appended to. An undo is an edit too.
 CREATE TABLE edits (
     number INTEGER PRIMARY KEY,

@@ -16,17 +16,26 @@ _SMALLEST_SHARE = 0.08
 
 
 def find_region(reader: VideoReader) -> Region:
+    return box_around(find_aperture(reader))
+
+
+def box_around(aperture: np.ndarray) -> Region:
+    return Region(*cv2.boundingRect(aperture))
+
+
+def find_aperture(reader: VideoReader) -> np.ndarray:
+    """The corners of a convex polygon around the picture, which may be round."""
     index = reader.index
     to_grey = Converter(index, "gray")
     spread = np.linspace(0, index.frames - 1, _SAMPLES + 2)[1:-1].astype(int)
     keyframes = {reader.nearest_keyframe(number) for number in spread}
     if len(keyframes) >= _SAMPLES // 3:
-        return region_of(to_grey(reader.keyframe(number)) for number in sorted(keyframes))
-    return region_of(to_grey(frame) for _, frame in reader.frames(spread))
+        return aperture_of(to_grey(reader.keyframe(number)) for number in sorted(keyframes))
+    return aperture_of(to_grey(frame) for _, frame in reader.frames(spread))
 
 
-def region_of(grey_pictures: Iterable[np.ndarray]) -> Region:
-    """The box around the largest solid area that is lit in at least a quarter of the pictures."""
+def aperture_of(grey_pictures: Iterable[np.ndarray]) -> np.ndarray:
+    """The hull of the largest solid area that is lit in at least a quarter of the pictures."""
     lit_in = [
         picture > min(np.percentile(picture[::4, ::4], 2), _BRIGHTEST_BLACK) + _ABOVE_BLACK for picture in grey_pictures
     ]
@@ -34,7 +43,9 @@ def region_of(grey_pictures: Iterable[np.ndarray]) -> Region:
     lit = np.asarray(np.sum(lit_in, axis=0, dtype=np.uint8) * 4 >= len(lit_in), np.uint8)
     wider_than_text = np.ones((height // 80 * 2 + 3,) * 2, np.uint8)
     solid = cv2.morphologyEx(lit, cv2.MORPH_OPEN, wider_than_text)
-    areas = cv2.connectedComponentsWithStats(solid, connectivity=4)[2][1:]
-    if not len(areas) or areas[:, cv2.CC_STAT_AREA].max() < _SMALLEST_SHARE * width * height:
-        return Region(0, 0, width, height)
-    return Region(*map(int, areas[areas[:, cv2.CC_STAT_AREA].argmax(), :4]))
+    largest = max(
+        cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea, default=None
+    )
+    if largest is None or cv2.contourArea(largest) < _SMALLEST_SHARE * width * height:
+        return np.array([(0, 0), (width - 1, 0), (width - 1, height - 1), (0, height - 1)], np.int32)
+    return cv2.convexHull(largest).reshape(-1, 2)

@@ -4,11 +4,9 @@ from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
-import cv2
-
-from ..files import write_whole
 from ..jobs.ahead import one_ahead
 from ..jobs.progress import SILENT, Progress
+from ..pictures import write_png
 from .picture import Converter
 from .reader import VideoReader
 
@@ -21,4 +19,4 @@ def write_frames(reader: VideoReader, numbers: Collection[int], folder: Path, pr
     with closing(one_ahead(reader.frames(numbers))) as frames:
         for done, (number, frame) in enumerate(frames):
             progress(done / len(numbers), "Writing frames")
-            write_whole(folder / f"{number:06}.png", cv2.imencode(".png", to_bgr(frame))[1].tobytes())
+            write_png(folder / f"{number:06}.png", to_bgr(frame))

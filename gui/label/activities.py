@@ -35,6 +35,11 @@ class Activities:
         session.player.moved.connect(self._stretch_marks)
         view.marks_changed.connect(self._on_marks)
 
+    def set_active(self, is_active: bool) -> None:
+        """In another workspace the class keys rest, and watching confirms nothing."""
+        self._watching.is_on = is_active
+        self._list_classes()
+
     def add_commands(self) -> None:
         add = partial(self._actions.add, "Activities")
         add(
@@ -183,7 +188,7 @@ class Activities:
         session.jump_among([min(place, frames - 1) for place in places], direction, kind)
 
     def _list_classes(self) -> None:
-        classes = list(self._session.classes.values()) if self._session.recording else []
+        classes = list(self._session.classes.values()) if self._session.recording and self._watching.is_on else []
         if classes == self._listed:
             return
         self._listed = classes

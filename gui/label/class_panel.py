@@ -11,9 +11,9 @@ from ...core.templates import Template, templates
 from ...core.words import counted
 from .. import theme
 from ..actions import Actions, Command, Needs
+from ..item_list import Item, ItemList
 from ..session import Session
 from ..widgets import STRETCH, ask_colour, ask_text, button, column, holding, label, menu_text, row, tool_button
-from .item_list import Item, ItemList
 
 
 class ClassPanel(QWidget):

@@ -22,24 +22,17 @@ from ...core.words import counted
 from ...models.activity.settings import METHOD_TITLES, Recipe, TrainingOptions
 from .. import preferences
 from ..check_list import CheckList
+from ..form_dialog import choices
 from ..widgets import button, column, label, row
 
 _DEVICES = {"auto": "A GPU if there is one", "cpu": "The processor"}
-
-
-def _choices(titles: dict[str, str], chosen: str | None = None) -> QComboBox:
-    box = QComboBox()
-    for value, title in titles.items():
-        box.addItem(title, value)
-    box.setCurrentIndex(max(box.findData(chosen), 0))
-    return box
 
 
 class _JobDialog(QDialog):
     def __init__(self, parent: QWidget, verb: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(verb)
-        self.device = _choices(_DEVICES)
+        self.device = choices(_DEVICES)
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._go = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self._buttons.accepted.connect(self.accept)
@@ -76,8 +69,8 @@ class TrainDialog(_JobDialog):
         }
         self.videos = CheckList("Learn from these videos", videos, videos.keys() - set(last.get("left_out", ())))
         self.classes = CheckList("Learn these classes", classes, classes.keys() - set(last.get("withheld", ())))
-        self.method = _choices(METHOD_TITLES, last.get("method"))
-        self.lane = _choices({one.id: one.name for one in project.lanes.all()}, lane)
+        self.method = choices(METHOD_TITLES, last.get("method"))
+        self.lane = choices({one.id: one.name for one in project.lanes.all()}, lane)
         self.weights = QLineEdit(
             preferences.recall("weights") or "", placeholderText="Downloaded once from Hugging Face"
         )

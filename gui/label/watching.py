@@ -14,7 +14,7 @@ _MILLISECONDS_AFTER_LAST_FRAME = 500
 class Watching(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session = session
+        self._session, self.is_on = session, False
         self._seen: tuple[Track, int, int] | None = None
         self._repaint, self._write, self._rest = (
             QTimer(self, singleShot=True, interval=interval)
@@ -40,6 +40,8 @@ class Watching(QObject):
             self._session.project.segments.watch(*seen)
 
     def _on_played(self, start: int, stop: int) -> None:
+        if not self.is_on:
+            return
         track = self._session.track
         if self._seen and (self._seen[0] != track or not self._seen[1] <= start <= self._seen[2]):
             self.store()

@@ -1,81 +1,69 @@
-"""Puts the Label workspace together: its panel, its rows on the timeline, and the keys that its parts share."""
+"""Puts the Label workspace together: its panel, its rows on the timeline, and its captions."""
 
-import time
-
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QPoint
 
 from ...core.labels import UNKNOWN, Track
 from ...core.ribbons import MISSED, REJECTED, Shade
-from ..actions import Actions, Command
-from ..canvas import Canvas
 from ..chips import Chip
-from ..session import Session
-from ..timeline.panel import TimelinePanel
+from ..outlining.instrument_panel import InstrumentPanel
 from ..timeline.prediction_rows import RibbonRow, ScoreRow
 from ..timeline.rows import Row
 from ..widgets import column, holding
+from ..workspace import Shared, Workspace
 from .activities import Activities
 from .class_panel import ClassPanel
-from .instrument_panel import InstrumentPanel
 from .lane_commands import LaneCommands
 from .model_panel import ModelPanel
-from .outlined_row import OutlinedRow
-from .outlines import Outlines
 from .shown_prediction import ShownPrediction
 from .track_row import TrackRow
 
-_SECONDS_OF_A_SPARE_PRESS = 1.2
 
-
-class LabelWorkspace(QObject):
-    def __init__(self, session: Session, actions: Actions, canvas: Canvas, timeline: TimelinePanel) -> None:
-        super().__init__(canvas)
-        self._session, self._canvas, self._timeline = session, canvas, timeline
-        self._escaped_at = 0.0
-        self.activities = Activities(session, actions, timeline.view)
-        actions.add(
-            "Activities",
-            Command("escape", "End the activity at the playhead, or cancel", self._escape, ("Esc",)),
-            Command("confirm", "Confirm the open end, or close the outline", self._confirm, ("Return", "Enter")),
-            Command("delete", "Delete", self._delete, ("Del", "Backspace")),
-        )
+class LabelWorkspace(Workspace):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared.canvas)
+        session, actions, canvas = shared.session, shared.actions, shared.canvas
+        self._session, self._canvas, self._timeline = session, canvas, shared.timeline
+        self.activities = Activities(session, actions, shared.timeline.view)
         self.activities.add_commands()
         self.classes = ClassPanel(session, actions, self.activities.label)
         self._lanes = LaneCommands(session, actions, canvas)
-        self.outlines, self.shown = Outlines(session, canvas), ShownPrediction(session)
-        self.instruments = InstrumentPanel(self.outlines, actions)
+        self.shown = ShownPrediction(session)
+        self.instruments = InstrumentPanel(shared.tools, actions)
         self.model = ModelPanel(session, actions, self.shown)
         layout = column(self.classes, self.instruments, self.model, spacing=0)
         layout.setStretch(0, 1)
         self.panel = holding(layout)
         self.track_rows: dict[Track, TrackRow] = {}
-        self._outlined_row, self.ribbon_row, self._score_row = OutlinedRow(self.outlines), RibbonRow(), ScoreRow()
+        self._outlined_row, self.ribbon_row, self._score_row = shared.outlined_row, RibbonRow(), ScoreRow()
         canvas.chip_sources += [self._label_chip, self._prediction_chip]
-        for signal in (session.recording_changed, session.tracks_changed, self.outlines.changed, self.shown.changed):
+        for signal in (session.recording_changed, session.tracks_changed, self.shown.changed):
             signal.connect(self._refresh)
         self.shown.changed.connect(self._show_prediction)
         session.player.moved.connect(self._highlight_class)
 
-    def _escape(self) -> None:
-        """People press Esc twice to be sure of leaving a tool, so the second press must not end an activity."""
-        if self._canvas.tool.cancel() or self.instruments.put_tool_down() or self.activities.drop_marks():
-            self._escaped_at = time.monotonic()
-        elif time.monotonic() - self._escaped_at < _SECONDS_OF_A_SPARE_PRESS or not self.activities.end():
-            self._session.dismissed.emit()
-        self._canvas.update()
+    def set_active(self, is_active: bool) -> None:
+        super().set_active(is_active)
+        self.activities.set_active(is_active)
+        self._refresh()
 
-    def _confirm(self) -> None:
-        if not (self._canvas.tool.confirm() or self.instruments.put_tool_down()):
-            self.activities.confirm_end()
+    def cancel(self) -> bool:
+        return self.activities.drop_marks()
 
-    def _delete(self) -> None:
-        if not self._canvas.tool.delete():
-            self.activities.delete()
+    def end(self) -> bool:
+        return self.activities.end()
+
+    def confirm(self) -> None:
+        self.activities.confirm_end()
+
+    def delete(self) -> None:
+        self.activities.delete()
 
     def _offer_menu(self, where: QPoint, is_on_title: bool) -> None:
         (self._lanes if is_on_title else self.activities).offer_menu(where)
 
     def _refresh(self) -> None:
+        if not self.is_active:
+            return
         session = self._session
         for part in (self.instruments, self.model):
             part.setVisible(session.recording is not None and not self.classes.offers_templates)
@@ -115,7 +103,7 @@ class LabelWorkspace(QObject):
 
     def _label_chip(self) -> Chip | None:
         current = self.activities.current
-        if current is None:
+        if current is None or not self.is_active:
             return None
         label = self._session.classes[current.label]
         name = "unknown activity" if label.id == UNKNOWN else label.name
@@ -124,7 +112,7 @@ class LabelWorkspace(QObject):
     def _prediction_chip(self) -> Chip | None:
         prediction, ribbon, frame = self.shown.prediction, self.shown.ribbon, self._session.player.frame
         shade = ribbon and ribbon.shade_at(frame)
-        if not (prediction and ribbon and shade):
+        if not (prediction and ribbon and shade and self.is_active):
             return None
         likeliest = ribbon.shades[prediction.best[prediction.rows_at(frame)]].name
         texts = {

@@ -31,7 +31,7 @@ class ThumbnailRow(Row):
 
     def paint_strip(self, painter: QPainter) -> None:
         scale, feed = self.time_scale, self._session.player.feed
-        if feed is None:
+        if feed is None or self._session.recording is None:
             return
         width = self._width
         # Tiles sit on a fixed grid of time, so that panning reuses them.

@@ -57,7 +57,7 @@ class User:
         self.drag(canvas, *(canvas.view.map(QPointF(*point)).toPoint() for point in points), **options)
 
     def on_track(self, *frames, **options):
-        view, row = self.window.timeline.view, self.window.workspace.track_rows[self.session.track]
+        view, row = self.window.timeline.view, self.window.workspaces.current.track_rows[self.session.track]
         self.drag(
             view.viewport(),
             *(QPoint(int(view.time_scale.x_of(frame)) + 1, int(row.y()) + 9) for frame in frames),

@@ -17,7 +17,7 @@ def test_a_first_label_in_three_actions(start, video):
         )
     )
     user.settle()
-    user.window.workspace.classes.template_buttons[0].click()
+    user.window.workspaces.current.classes.template_buttons[0].click()
     user.press("2")
     assert user.labels == [(0, 250, "injection")]
     assert user.session.project.folder == video.with_suffix(".endolab")

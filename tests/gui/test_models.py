@@ -22,13 +22,13 @@ def test_training_then_predicting_while_labelling_goes_on(start, acted_study, we
     user.label_at((30, "S"))
     assert (len(user.labels), user.session.jobs.are_visible) == (4, True)
 
-    shown, reached = user.window.workspace.shown, set()
+    shown, reached = user.window.workspaces.current.shown, set()
     shown.changed.connect(lambda: shown.prediction and reached.add(shown.prediction.until))
     user.wait_for(lambda: "accuracy" in user.message, 200)
     assert (shown.ribbon.shade_at(50).name, shown.ribbon.shade_at(340)) == ("cut", REJECTED)
     assert None in reached
     assert len(reached) > 1
-    assert user.window.workspace.ribbon_row in user.window.timeline.view.rows
+    assert user.window.workspaces.current.ribbon_row in user.window.timeline.view.rows
 
 
 def test_a_crashed_job_leaves_a_message_and_a_working_window(user):

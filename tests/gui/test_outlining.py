@@ -42,7 +42,7 @@ def test_pieces_holes_and_a_second_instrument(outlined):
         ([(120, 20), (150, 20), (150, 50), (120, 50)], []),
         ([(120, 80), (150, 80), (150, 110)], []),
     ]
-    assert [len(instruments) for instruments in user.window.workspace.outlines.annotated.values()] == [2]
+    assert [len(instruments) for instruments in user.window.outlines.annotated.values()] == [2]
 
 
 def test_moving_adding_and_removing_points_while_zoomed(outlined):

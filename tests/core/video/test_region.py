@@ -6,7 +6,7 @@ from samples import write_video
 from endolab.core.labels import Region
 from endolab.core.video.picture import Cropper
 from endolab.core.video.reader import VideoReader
-from endolab.core.video.region import find_region, region_of
+from endolab.core.video.region import aperture_of, box_around, find_region
 
 
 def screen(seed, text="DOE, J. 1961", round_picture=False):
@@ -27,12 +27,12 @@ def test_the_picture_is_found_beside_text(tmp_path):
 
 def test_a_round_picture_and_some_dark_frames():
     frames = [screen(seed, round_picture=True)[..., 1] * (seed % 2) for seed in range(6)]
-    assert region_of(frames) == pytest.approx((730, 40, 1001, 1001), abs=4)
+    assert box_around(aperture_of(frames)) == pytest.approx((730, 40, 1001, 1001), abs=4)
 
 
 @pytest.mark.parametrize("level", [0, 130])
 def test_with_no_surround_it_is_the_whole_frame(level):
-    assert region_of([np.full((90, 160), level, np.uint8)]) == (0, 0, 160, 90)
+    assert box_around(aperture_of([np.full((90, 160), level, np.uint8)])) == (0, 0, 160, 90)
 
 
 def test_nothing_outside_the_region_reaches_a_model(tmp_path):

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
-from .. import theme
-from ..widgets import tooltip
+from . import theme
+from .widgets import tooltip
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,8 @@ from .outlines import Outlines, paint_handles
 
 _GRAB_PIXELS = 7
 _DRAG_PIXELS = 3
+_MOST_HANDLES = 40
+"""More would hide the edge, so they show only once the piece is clicked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +117,8 @@ class AdjustTool(Tool):
                     painter.setPen(QPen(QColor("white"), 2))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawPolygon(points)
-                paint_handles(painter, points, outlines.instruments[contour.instrument].colour)
+                if is_selected or len(ring) <= _MOST_HANDLES:
+                    paint_handles(painter, points, outlines.instruments[contour.instrument].colour)
                 if is_selected and hit and hit.point is not None:
                     paint_handles(painter, outlines.on_screen(ring[hit.point : hit.point + 1]), "#ffffff", 5)
 

@@ -1,0 +1,1 @@
+"""The steps that use a printed board."""

@@ -1,0 +1,1 @@
+"""An instrument's shape, from a CAD file or a few dimensions."""

@@ -1,0 +1,1 @@
+"""Finding both mounts from contours."""

@@ -1,0 +1,78 @@
+"""Between outlines and pixels. A pixel is inside a shape if its centre is."""
+
+from collections.abc import Sequence
+
+import contourpy
+import cv2
+import numpy as np
+
+from .labels import Piece
+
+_TRACING_TOLERANCE = 0.45
+
+
+class Coverage:
+    """How often closed chains of segments wind around each place, kept as the points where they cross each row."""
+
+    def __init__(self, starts: np.ndarray, stops: np.ndarray, weights: np.ndarray, size: tuple[int, int]) -> None:
+        self._width, self._height = size
+        first, last = (np.ceil(ends[:, 1]).clip(0, self._height).astype(np.int64) for ends in (starts, stops))
+        segment, step = spread(np.abs(last - first))
+        rows = np.minimum(first, last)[segment] + step
+        start, along = starts[segment], (stops - starts)[segment]
+        places = self._places(start[:, 0] + (rows - start[:, 1]) * along[:, 0] / along[:, 1], rows)
+        order = np.argsort(places)
+        self._crossings = places[order]
+        # Every row's crossings add up to nothing, so one running sum serves all rows.
+        self._is_inside = np.append(False, (weights[segment] * np.sign(along[:, 1]))[order].cumsum() != 0)
+
+    def at(self, points: np.ndarray) -> np.ndarray:
+        return self._is_inside[
+            np.searchsorted(self._crossings, self._places(points[:, 0], np.round(points[:, 1])), "right")
+        ]
+
+    def mask(self) -> np.ndarray:
+        stride = self._width + 3
+        lengths = np.diff(np.ceil(self._crossings).astype(np.int64), prepend=0, append=self._height * stride)
+        return np.repeat(self._is_inside, lengths).reshape(self._height, stride)[:, 1:-2]
+
+    def _places(self, across: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return rows * (self._width + 3) + across.clip(-1, self._width) + 1
+
+
+def spread(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For `counts[n]` things in group n: each thing's group, and its place within it."""
+    groups = np.repeat(np.arange(len(counts)), counts)
+    return groups, np.arange(len(groups)) - (counts.cumsum() - counts)[groups]
+
+
+def mask_of(pieces: Sequence[Piece], size: tuple[int, int]) -> np.ndarray:
+    def filled(ring: np.ndarray) -> np.ndarray:
+        return Coverage(ring, np.roll(ring, -1, axis=0), np.ones(len(ring)), size).mask()
+
+    mask = np.zeros(size[::-1], bool)
+    for piece in pieces:
+        inside = filled(np.array(piece.outline, float))
+        for hole in piece.holes:
+            inside = inside & ~filled(np.array(hole, float))
+        mask |= inside
+    return mask
+
+
+def pieces_of(mask: np.ndarray) -> tuple[Piece, ...]:
+    """Traced halfway between the pixels inside and those outside."""
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    if not width:
+        return ()
+    inside = np.pad(mask[top : top + height, left : left + width], 1).astype(float)
+    pieces = []
+    for points, offsets in zip(
+        *contourpy.contour_generator(z=inside, fill_type="OuterOffset").filled(0.5, 2), strict=True
+    ):
+        rings = np.split(np.asarray(points + np.array([left - 1, top - 1]), np.float32), np.asarray(offsets)[1:-1])
+        outline, *holes = (
+            tuple(map(tuple, cv2.approxPolyDP(ring[:-1], _TRACING_TOLERANCE, True)[:, 0].tolist())) for ring in rings
+        )
+        if len(outline) >= 3:
+            pieces.append(Piece(outline, tuple(hole for hole in holes if len(hole) >= 3)))
+    return tuple(pieces)

@@ -1,0 +1,1 @@
+"""Drawing contours, which the workspaces share."""

@@ -1,0 +1,104 @@
+"""Switching between workspaces. A new one is one folder and one line in `WORKSPACES`."""
+
+import pkgutil
+import time
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from .actions import Command, Needs
+from .workspace import Shared, Workspace
+
+_SECONDS_OF_A_SPARE_PRESS = 1.2
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    path: str
+    """It is imported when first shown, so that it costs the window's start nothing."""
+    menus: tuple[str, ...]
+
+
+WORKSPACES = {
+    "Label": Entry("endolab.gui.label.workspace:LabelWorkspace", ("Activities", "Model")),
+    "Calibrate": Entry("endolab.gui.calibrate.workspace:CalibrateWorkspace", ("Calibration",)),
+}
+
+
+class Workspaces(QStackedWidget):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__()
+        self._shared, self._escaped_at = shared, 0.0
+        self._made: dict[str, Workspace] = {}
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for title in WORKSPACES:
+            self.tabs.addTab(title)
+        self.tabs.tabBarClicked.connect(lambda place: self.enter(list(WORKSPACES)[place]))
+        shared.actions.add(
+            "Edit",
+            Command("escape", "Cancel, or end the activity at the playhead", self._escape, ("Esc",)),
+            Command("confirm", "Close the outline, or confirm the open end", self._confirm, ("Return", "Enter")),
+            Command("delete", "Delete", self._delete, ("Del", "Backspace")),
+        )
+        shared.actions.add(
+            "View",
+            *(
+                Command(
+                    title, f"{title} workspace", partial(self.enter, title), (f"Ctrl+{number}",), needs=Needs.PROJECT
+                )
+                for number, title in enumerate(WORKSPACES, 1)
+            ),
+        )
+        shared.session.project_changed.connect(self._resume)
+        self.enter("Label")
+
+    def enter(self, title: str) -> Workspace:
+        shared = self._shared
+        shared.tools.put_down()
+        for workspace in self._made.values():
+            workspace.set_active(False)
+        if title not in self._made:
+            self._made[title] = pkgutil.resolve_name(WORKSPACES[title].path)(shared)
+            self.addWidget(self._made[title].panel)
+        self.current = self._made[title]
+        self.setCurrentWidget(self.current.panel)
+        self.tabs.setCurrentIndex(list(WORKSPACES).index(title))
+        shared.actions.hide_menus(
+            {menu for other, entry in WORKSPACES.items() if other != title for menu in entry.menus}
+        )
+        self.current.set_active(True)
+        shared.canvas.setFocus()
+        shared.canvas.update()
+        shared.session.remember_workspace(title)
+        return self.current
+
+    def close_all(self) -> None:
+        for workspace in self._made.values():
+            workspace.close()
+
+    def _resume(self) -> None:
+        session = self._shared.session
+        self.tabs.setVisible(session.has_project)
+        if session.has_project:
+            title = session.project.store.recall("workspace")
+            self.enter(title if title in WORKSPACES else "Label")
+
+    def _escape(self) -> None:
+        """People press Esc twice to be sure of leaving a tool, so the second press must not end an activity."""
+        shared = self._shared
+        if shared.canvas.tool.cancel() or shared.tools.put_down() or self.current.cancel():
+            self._escaped_at = time.monotonic()
+        elif time.monotonic() - self._escaped_at < _SECONDS_OF_A_SPARE_PRESS or not self.current.end():
+            shared.session.dismissed.emit()
+        shared.canvas.update()
+
+    def _confirm(self) -> None:
+        if not (self._shared.canvas.tool.confirm() or self._shared.tools.put_down()):
+            self.current.confirm()
+
+    def _delete(self) -> None:
+        if not self._shared.canvas.tool.delete():
+            self.current.delete()

@@ -1,0 +1,97 @@
+import cv2
+import numpy as np
+import pytest
+
+from endolab.calibration.boards.board import Board
+from endolab.calibration.camera_files import read_camera
+from endolab.calibration.pivot import calibrate_pivot
+from endolab.calibration.transforms import inverse, of_twist
+from endolab.core.errors import UserError
+
+MATRIX, DISTORTION = np.array([[520.0, 0, 325], [0, 520, 236], [0, 0, 1]]), np.array([-0.2, 0.05, 0, 0, 0])
+MARKER_FROM_CAMERA = of_twist(np.array([10, 180, -200, 0.4, -0.9, 2]))
+PRINTS = {
+    "chessboard:8x6:5": np.kron(np.indices((7, 9)).sum(axis=0) % 2 * 255, np.ones((50, 50))).astype(np.uint8),
+    "charuco:9x7:5:3.6:4X4_250": cv2.aruco.CharucoBoard(
+        (9, 7), 5, 3.6, cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_250)
+    ).generateImage((450, 350)),
+}
+
+
+def photograph(folder, board):
+    """Each pixel's ray is followed to the print, which has ten pixels to a millimetre. Some views are upside down."""
+    random, places = np.random.default_rng(1), np.mgrid[:640, :480].T.reshape(-1, 1, 2).astype(np.float32)
+    rays = np.column_stack([cv2.undistortPoints(places, MATRIX, DISTORTION)[:, 0], np.ones(len(places))])
+    for number in range(9):
+        twist = random.uniform(-1, 1, 6) * (9, 6, 8, 0.5, 0.5, 0.2) + (0, 0, 70, 0, 0, 0)
+        camera_from_board = of_twist(twist) @ of_twist(np.array([0, 0, 0, 0, 0, np.pi * (number % 3 == 1)]))
+        hits = rays @ np.linalg.inv(camera_from_board[:3, [0, 1, 3]]).T
+        on_print = (10 * hits[:, :2] / hits[:, 2:] + (224.5, 174.5)).reshape(480, 640, 2).astype(np.float32)
+        cv2.imwrite(
+            str(folder / f"view{number}.png"),
+            cv2.remap(cv2.blur(PRINTS[board], (3, 3)), on_print, None, cv2.INTER_LINEAR, borderValue=255),
+        )
+        world_from_board = of_twist(random.normal(size=6) * 0.3 + (0, 0, -1500, 0, 0, 0))
+        np.savetxt(folder / f"scope.{number}.txt", world_from_board @ inverse(MARKER_FROM_CAMERA @ camera_from_board))
+        np.savetxt(folder / f"plate.{number}.txt", world_from_board @ of_twist(np.array([40, 5, 9, 1, 0, 0.0])))
+
+
+@pytest.mark.parametrize("board", PRINTS)
+def test_intrinsics_and_then_the_mount(endolab, tmp_path, board):
+    photograph(tmp_path, board)
+    found = endolab("calibrate", "camera", tmp_path, "--board", board, "-o", tmp_path / "camera.yaml", "--json").json
+    assert (len(found["views"]), found["error"] < 0.3) == (9, True)
+    assert read_camera(tmp_path / "camera.yaml").matrix == pytest.approx(MATRIX, abs=5)
+    assert cv2.FileStorage(str(tmp_path / "camera.yaml"), cv2.FILE_STORAGE_READ).getNode(
+        "distortion_coefficients"
+    ).mat()[0, 0] == pytest.approx(-0.2, abs=0.02)
+
+    command = (
+        "calibrate",
+        "board",
+        tmp_path,
+        "--board",
+        board,
+        "--camera",
+        tmp_path / "camera.yaml",
+        "--endoscope",
+        "scope",
+    )
+    mount = endolab(*command, "--board-tool", "plate", "--json").json
+    assert np.array(mount["marker_from_camera"]) == pytest.approx(MARKER_FROM_CAMERA, abs=0.7)
+    assert "no calibration" in endolab(*command).err
+
+
+@pytest.mark.parametrize(
+    "text", ["chessboard:9x6", "charuco:9x6:5", "charuco:9x6:5:6", "charuco:9x6:5:4:nope", "dots:9x6:5"]
+)
+def test_a_bad_board_is_refused(text):
+    with pytest.raises(UserError, match=text):
+        Board.described(text)
+
+
+def pivoting(swing):
+    turns = np.random.default_rng(0).uniform(-1, 1, (40, 6)) * (0, 0, 0, *swing)
+    return (
+        of_twist(np.array([100, -50, -1800, 0, 0, 0.0]))
+        @ of_twist(turns)
+        @ of_twist(np.array([12, -3, -180, 0, 0, 0.0]))
+    )
+
+
+def test_pivoting_finds_the_tip_past_a_lost_sample(endolab, tmp_path):
+    np.savetxt(tmp_path / "poses.txt", np.vstack([*pivoting((0.5, 0.5, 1)), np.zeros((4, 4))]))
+    found = endolab("calibrate", "pivot", tmp_path / "poses.txt", "--json").json
+    assert (found["tip"], found["residual"], found["samples"]) == (
+        pytest.approx([-12, 3, 180]),
+        pytest.approx(0, abs=1e-6),
+        40,
+    )
+
+
+@pytest.mark.parametrize(
+    ("poses", "cause"), [(pivoting((0.5, 0, 0)), "one axis"), (inverse(pivoting((0.5, 0.5, 1))), "inverted")]
+)
+def test_a_pivot_that_cannot_be_right_is_named(poses, cause):
+    with pytest.raises(UserError, match=cause):
+        calibrate_pivot(poses)
