@@ -109,4 +109,5 @@ def _drawn(
         (_PICTURE_WIDTH, _PICTURE_WIDTH * height // width),
         interpolation=cv2.INTER_AREA,
     )
-    return f"<img alt='' src='data:image/jpeg;base64,{base64.b64encode(cv2.imencode('.jpg', small)[1].tobytes()).decode()}'>"
+    encoded = base64.b64encode(cv2.imencode(".jpg", small)[1].tobytes()).decode()
+    return f"<img alt='' src='data:image/jpeg;base64,{encoded}'>"

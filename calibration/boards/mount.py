@@ -1,7 +1,7 @@
 """The endoscope's mount from a board that is tracked, or lies still."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +36,7 @@ class BoardJob:
     camera: Path | None = None
     """With none, the intrinsics come from the same pictures."""
     camera_number: int | None = None
-    conventions: Conventions = Conventions()
+    conventions: Conventions = field(default_factory=Conventions)
     time_offset: float = 0.0
 
 

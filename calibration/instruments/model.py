@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ...core.errors import UserError
 from .mesh import Mesh
 
@@ -18,7 +20,8 @@ class Model:
 
     @property
     def size_text(self) -> str:
-        return f"{' × '.join(np.format_float_positional(side, 3, fractional=False, trim='-') for side in self.mesh.size)} mm"
+        sides = (np.format_float_positional(side, 3, fractional=False, trim="-") for side in self.mesh.size)
+        return f"{' × '.join(sides)} mm"
 
     def check_size(self) -> None:
         if not 3 <= self.mesh.size.max() <= 2500:

@@ -1,4 +1,4 @@
-"""The first fit, which needs no overlap: the tip meets the contour's far end, and the shaft passes through its entry."""
+"""The first fit, which needs no overlap: the tip meets the contour's far end, and the shaft its entry."""
 
 from dataclasses import dataclass, replace
 

@@ -142,7 +142,7 @@ def _suspects(problem: Problem) -> Iterator[tuple[str, Problem]]:
         )
     yield "marker_from_tip and marker_from_camera are swapped.", replace(problem, nominal=Mounts(lens, tip))
     if not all(video.finds_offset for video in problem.videos):
-        cause = 'the time offset is about {offset:.2f} s, so that the log lags or leads the video. Set time_offset to "auto".'
+        cause = 'the time offset is about {offset:.2f} s. Set time_offset to "auto".'
         yield cause, replace(problem, videos=[replace(video, finds_offset=True) for video in problem.videos])
     camera = problem.camera
     factor = camera.frame[1] / (2 * camera.matrix[1, 2])

@@ -12,6 +12,7 @@ from ..views import View
 
 _MOST_SEGMENTS = 500
 _NUDGE_MM = 1e-3
+_FACET_RADIANS = 0.2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,7 +58,7 @@ def match(mesh: Mesh, camera: Camera, camera_from_tip: Transform, view: View, re
     pushes = (across * ((pixels[1] - pixels[0]) * normals).sum(axis=1, keepdims=True) / _NUDGE_MM) @ camera_from_tip[
         :3, :3
     ]
-    slopes = np.hstack([pushes, np.cross(moved(inverse(camera_from_tip), points), pushes)])
+    slopes = _slopes(moved(inverse(camera_from_tip), points), pushes, mesh.shaft_direction)
 
     between = view.points[contour] - middles[model]
     gaps = (between * normals[model]).sum(axis=1)
@@ -68,3 +69,11 @@ def match(mesh: Mesh, camera: Camera, camera_from_tip: Transform, view: View, re
     return Matches(
         gaps, slopes[model], np.sqrt(gaps**2 + beside**2 + turned**2), shares, np.arange(len(gaps)) < len(theirs)
     )
+
+
+def _slopes(points: np.ndarray, pushes: np.ndarray, shaft: np.ndarray) -> np.ndarray:
+    """The facets of a round shaft's mesh seem to show its roll, which the real shaft does not."""
+    turns = np.cross(points, pushes)
+    rolls = turns @ shaft
+    is_round = np.abs(rolls) < _FACET_RADIANS * lengths(np.cross(points, shaft)) * lengths(pushes)
+    return np.hstack([pushes, turns - np.outer(rolls * is_round, shaft)])

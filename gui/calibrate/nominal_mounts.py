@@ -141,7 +141,8 @@ class NominalMounts:
         guess = (
             ""
             if known
-            else " Pivoting shows no direction, so the shaft is taken to point from the marker to the tip. Allow for that in degrees."
+            else " Pivoting shows no direction, so the shaft is taken to point from the marker to the tip. "
+            "Allow for that in degrees."
         )
         place = ", ".join(f"{value:.2f}" for value in pivot.tip)
         self._state.session.told.emit(

@@ -1,4 +1,4 @@
-"""The calibration that the workspace shows: what is stored, what its files hold, and values that are only being tried."""
+"""The calibration on screen: what is stored, what its files hold, and values that are only being tried."""
 
 from collections.abc import Callable
 from pathlib import Path

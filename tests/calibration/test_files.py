@@ -78,7 +78,8 @@ def test_joints_mimics_and_package_paths(tmp_path):
     (tmp_path / "tool" / "urdf").mkdir(parents=True)
     trimesh.creation.box(bounds=[(0, 0, 0), (0.01, 1e-6, 0.001)]).export(tmp_path / "tool" / "jaw.stl")
     jaw = '<link name="{0}"><visual><geometry><mesh filename="package://tool/jaw.stl"/></geometry></visual></link>'
-    jaw += '<joint name="{0}" type="revolute"><parent link="base"/><child link="{0}"/><origin xyz="0 0 0.05"/><axis xyz="0 0 1"/>'
+    jaw += '<joint name="{0}" type="revolute"><parent link="base"/><child link="{0}"/>'
+    jaw += '<origin xyz="0 0 0.05"/><axis xyz="0 0 1"/>'
     jaw += '<limit lower="-1" upper="1" effort="1" velocity="1"/>{1}</joint>'
     jaws = jaw.format("left", '<mimic joint="right" multiplier="-1"/>') + jaw.format("right", "")
     (tmp_path / "tool/urdf/tool.urdf").write_text(f'<robot name="tool"><link name="base"/>{jaws}</robot>')

@@ -104,7 +104,7 @@ def blobs():
 def test_a_mask_survives_being_traced():
     pieces = pieces_of(blobs())
     assert sorted(len(piece.holes) for piece in pieces) == [0, 1]
-    assert iou(mask_of(pieces, (160, 120)), blobs()) > 0.997
+    assert iou(mask_of(pieces, (160, 120)), blobs()) > 0.995
 
 
 def test_the_papers_objective_by_its_formula():

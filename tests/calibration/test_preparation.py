@@ -42,9 +42,8 @@ def test_intrinsics_and_then_the_mount(endolab, tmp_path, board):
     found = endolab("calibrate", "camera", tmp_path, "--board", board, "-o", tmp_path / "camera.yaml", "--json").json
     assert (len(found["views"]), found["error"] < 0.3) == (9, True)
     assert read_camera(tmp_path / "camera.yaml").matrix == pytest.approx(MATRIX, abs=5)
-    assert cv2.FileStorage(str(tmp_path / "camera.yaml"), cv2.FILE_STORAGE_READ).getNode(
-        "distortion_coefficients"
-    ).mat()[0, 0] == pytest.approx(-0.2, abs=0.02)
+    storage = cv2.FileStorage(str(tmp_path / "camera.yaml"), cv2.FILE_STORAGE_READ)
+    assert storage.getNode("distortion_coefficients").mat()[0, 0] == pytest.approx(-0.2, abs=0.02)
 
     command = (
         "calibrate",

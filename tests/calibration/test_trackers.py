@@ -25,7 +25,8 @@ LOGS = {
     "semicolons.csv": "Exported today\n\n" + POLARIS.replace(",", ";").replace(".", ","),
     "no-header.csv": POLARIS.split("\n", 1)[1],
     "lost-but-ok.csv": POLARIS.replace("Too Few Markers", "OK"),
-    "certus.csv": "Number of frames: 3\nFrequency: 2\nUnits: mm\n\nFrame,Probe q0,Probe qx,Probe qy,Probe qz,Probe x,Probe y,Probe z,Probe Error\n"
+    "certus.csv": "Number of frames: 3\nFrequency: 2\nUnits: mm\n\n"
+    "Frame,Probe q0,Probe qx,Probe qy,Probe qz,Probe x,Probe y,Probe z,Probe Error\n"
     "1, 0.8, 0, 0, 0.6, 10.5,-20,-1500, 0.1,\n2,,,,,,,,,\n3, 0.8, 0, 0, 0.6, 10.5,-20,-1500, 0.1,\n",
     "plus.igs.mha": "".join(
         f"Seq_Frame000{n}_ProbeToTrackerTransform = {ROW_BY_ROW}\nSeq_Frame000{n}_ProbeToTrackerTransformStatus = "
