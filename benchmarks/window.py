@@ -98,9 +98,9 @@ def seeks(window: Window, video: Path, chance: random.Random) -> list[float]:
     return theirs
 
 
-def play(window: Window, seconds: float, speed: float = 1, title: str = "Play") -> None:
+def play(window: Window, seconds: float, speed: float = 1, title: str = "Play", start: int = 1000) -> None:
     player, painted = window.session.player, set()
-    until_painted(window, lambda: player.seek(1000), 1000)
+    until_painted(window, lambda: player.seek(start), start)
 
     def note(painter: object) -> None:
         painted.add(player.picture.number if player.picture else None)
@@ -112,8 +112,8 @@ def play(window: Window, seconds: float, speed: float = 1, title: str = "Play") 
     reached = player.frame
     player.pause()
     window.canvas.overlays.remove(note)
-    due = player.clock.frame_at(player.clock.time_of(1000) + seconds * speed) - 1000
-    pace = (player.clock.time_of(reached) - player.clock.time_of(1000)) / seconds
+    due = player.clock.frame_at(player.clock.time_of(start) + seconds * speed) - start
+    pace = (player.clock.time_of(reached) - player.clock.time_of(start)) / seconds
     dropped = f", {100 * max(1 - len(painted) / due, 0):.2f}% dropped" if speed <= 1 else ""
     print(f"{title} at {speed:g}×: {len(painted) / seconds:.1f} pictures a second, at {pace:.2f}×{dropped}", flush=True)
 

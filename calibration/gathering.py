@@ -37,7 +37,7 @@ class Footage:
 def footage_in_files(setup: Setup, folder: Path, cache: Path, progress: Progress = SILENT) -> list[Footage]:
     footage: list[Footage] = []
     for take, step in progress.over(setup.recording):
-        if take.contours is None:
+        if not take.contours:
             raise UserError(
                 f"The job names no contours for {take.video}. Draw some in the window, or name a folder of masks."
             )

@@ -24,7 +24,6 @@ from .mounts import SHOWN_PER_UNIT, Mounts
 from .setup import EndoscopeSetup, InstrumentSetup, Setup, Shape, Take, write_setup
 from .transforms import Transform, assembled, inverse, lengths, moved, of_twist
 
-RATE = 10
 _TRACKER_RATE = 60
 _TRACKER_NOISE = np.repeat([0.035, np.radians(0.05)], 3)
 _NOMINAL = Mounts(of_twist(np.array([55, -25, 190, 0, 0.3, 0])), of_twist(np.array([0, 65, 175, -0.25, 0, 0])))
@@ -37,6 +36,7 @@ class Plan:
     surface: trimesh.Trimesh = field(default_factory=lambda: surface_of(FORCEPS))
     size: tuple[int, int] = (640, 480)
     seconds: int = 20
+    rate: int = 10
     contours: int = 20
     mount_error: float = 1.0
     """At most, in millimetres and degrees on each axis."""
@@ -70,10 +70,10 @@ def write_scene(folder: Path, plan: Plan) -> Truth:
     )
     mounts = _NOMINAL.corrected(random.uniform(-1, 1, 12) * plan.mount_error / SHOWN_PER_UNIT)
     motion = _Motion(random, plan.liveliness)
-    poses = motion.camera_from_tip(np.arange(plan.seconds * RATE) / RATE)
+    poses = motion.camera_from_tip(np.arange(plan.seconds * plan.rate) / plan.rate)
     outlined = ((np.arange(plan.contours) + 0.5) * len(poses) / plan.contours).astype(int).tolist()
     painter = _Painter(plan.surface, camera, random)
-    with video_writer(folder / "tracked.mp4", plan.size, RATE) as write:
+    with video_writer(folder / "tracked.mp4", plan.size, plan.rate) as write:
         for pose in poses:
             write(painter.picture(pose))
     for place, frame in enumerate(outlined):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...core.errors import UserError
 from ...core.formats.numbers import plain_number
+from ...core.labels import name_key
 
 _NO_VALUE = ("", "nan", "na", "n/a", "#n/a", "null", "none", "missing", "-")
 _GOOD = ("ok", "enabled", "valid", "tracked", "visible", "true", "1", "1.0")
@@ -16,7 +17,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_good(status: str) -> bool:
-    return status.lower() in _GOOD
+    return status == "OK" or name_key(status) in _GOOD
 
 
 def numbers_in(path: Path, line: int, cells: list[str]) -> list[float]:

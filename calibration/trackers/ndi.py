@@ -30,19 +30,21 @@ def read_ports(path: Path, head: list[GridRow], rest: Iterable[GridRow], convent
     header = head[first][1]
     if "frame" in map(heading_key, header) and "q0" not in map(heading_key, header):
         raise UserError(f"{path} gives rotations as angles. Export it again with quaternions.")
-    names = {port[1]: port[2] or f"Port {port[1]}" for port in map(_PORT.fullmatch, header) if port}
+    names = {port[1].lower(): port[2] or f"Port {port[1]}" for port in map(_PORT.fullmatch, header) if port}
     blocks: dict[str, list[list[float]]] = {port: [] for port in names}
     has_time = heading_key(header[3]).startswith("time") or is_number(header[4])
     state = 4 if has_time else 3
     for line, cells in chain(head[first:], rest):
         for place in (place for place, cell in enumerate(cells) if cell[:1] in ("P", "p")):
             port, block = _PORT.fullmatch(cells[place]), cells[place : place + state + 9]
-            if port and port[1] in blocks and len(block) > state + 8 and heading_key(block[1]) != "frame":
+            if port and port[1].lower() in blocks and len(block) > state + 8 and heading_key(block[1]) != "frame":
                 pose = block[state + 1 : state + 8] if is_good(block[state]) else []
-                blocks[port[1]].append([*numbers_in(path, line, [block[1 + has_time], *pose]), *_LOST][:8])
+                blocks[port[1].lower()].append([*numbers_in(path, line, [block[1 + has_time], *pose]), *_LOST][:8])
     tools = {}
     for number, rows in blocks.items():
-        table = np.array(rows).reshape(-1, 8)
+        if not rows:
+            raise UserError(f"{path} has no rows for port {number}. Use the tracker's own export.")
+        table = np.array(rows)
         times = table[:, 0] if has_time else np.arange(len(table)) / conventions.rate if conventions.rate else None
         name = names[number] if list(names.values()).count(names[number]) == 1 else f"{names[number]} (port {number})"
         tools[name] = Samples.of(times, poses_of(table[:, 1:5][:, _SCALAR_LAST], table[:, 5:]))

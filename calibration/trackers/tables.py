@@ -33,6 +33,10 @@ def read(path: Path, head: list[GridRow], rest: Iterable[GridRow], conventions: 
     if layout is None:
         return None
     first, header, columns, units = layout
+    if list(map(heading_key, header)).count(heading_key(header[columns["x"]]) if header else "") > 1:
+        raise UserError(
+            f"{path} has the same headings for several markers, in no layout that EndoLab knows. Use the tracker's own export."
+        )
     names_order = "qx" in columns
     scalar = "qw" if "qw" in columns else "q0"
     quaternion = ("qx", "qy", "qz", scalar) if names_order else ("q0", "q1", "q2", "q3")
@@ -87,7 +91,7 @@ def _layout(head: list[GridRow]) -> tuple[int, list[str], dict[str, int], dict[s
             units = {name: matches[name][1][1] if name in matches else None for name in ("x", "time")}
             return place + 1, header, {name: column for name, (column, _) in matches.items()}, units
         numbers = cells[:-1] if not cells[-1] else cells
-        if len(numbers) == 8 and all(map(is_number, numbers)):
+        if len(numbers) == len(_BARE) and sum(map(is_number, numbers)) > len(_BARE) / 2:
             return place, [], _BARE, {"x": None, "time": None}
     return None
 

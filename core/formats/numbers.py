@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 
 from ..clock import parse_time
@@ -48,7 +49,11 @@ def seconds_in(row: TableRow, column: str) -> float | None:
 def plain_number(cell: str) -> float | None:
     """With a decimal point or comma, and any marks for thousands that cannot be mistaken for one."""
     try:
-        return float(_THOUSANDS_MARK.sub("", cell.removeprefix("'")).replace(",", ".").replace("−", "-"))
+        return float(
+            _THOUSANDS_MARK.sub("", unicodedata.normalize("NFKC", cell).removeprefix("'"))
+            .replace(",", ".")
+            .replace("−", "-")
+        )
     except ValueError:
         return None
 

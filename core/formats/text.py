@@ -1,5 +1,6 @@
 """Text files as people save them."""
 
+import io
 from pathlib import Path
 
 import chardet
@@ -30,6 +31,6 @@ def read_text(path: Path, largest: int = LARGEST_TEXT_BYTES) -> str:
     content = path.read_bytes()
     encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_LIKELY_ENCODINGS)["encoding"]
     try:
-        return content.decode(encoding or "utf-8")
+        return io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8").read()
     except UnicodeDecodeError:
         raise UserError(f"{path} is not a text file. Save it as CSV, in UTF-8.") from None

@@ -24,6 +24,7 @@ LOGS = {
     "polaris.csv": POLARIS,
     "semicolons.csv": "Exported today\n\n" + POLARIS.replace(",", ";").replace(".", ","),
     "no-header.csv": POLARIS.split("\n", 1)[1],
+    "shouting.csv": POLARIS[:60].upper().replace("PROBE", "Probe") + POLARIS[60:].replace("OK", "ok."),
     "lost-but-ok.csv": POLARIS.replace("Too Few Markers", "OK"),
     "certus.csv": "Number of frames: 3\nFrequency: 2\nUnits: mm\n\n"
     "Frame,Probe q0,Probe qx,Probe qy,Probe qz,Probe x,Probe y,Probe z,Probe Error\n"
