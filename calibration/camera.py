@@ -57,6 +57,12 @@ class Camera:
                 f"The intrinsics are for another resolution: {self.frame[0]}×{self.frame[1]}, where the video is "
                 f"{size[0]}×{size[1]}. Calibrate the camera on video from the same recorder, with the same crop."
             )
+        centre = self.matrix[:2, 2]
+        if (np.abs(centre / size - 0.5) > 0.45).any():
+            raise UserError(
+                f"The intrinsics are for another resolution: their centre, ({centre[0]:.0f}, {centre[1]:.0f}), "
+                f"is at or beyond the edge of this {size[0]}×{size[1]} video."
+            )
         return replace(self, size=size)
 
     def resized(self, factor: float, size: tuple[int, int]) -> "Camera":

@@ -14,6 +14,7 @@ from .transforms import Transform
 
 _FEWEST_POSES = 6
 _LEAST_SWING = 0.02
+_LONGEST_MM = 1500
 _WORST_SHARE = 0.025
 
 
@@ -58,5 +59,10 @@ def calibrate_pivot(world_from_marker: Transform) -> Pivot:
         raise UserError(
             f"The tip comes out {np.linalg.norm(tip):.0f} mm from its marker, "
             "so the transforms are probably inverted. Change their direction."
+        )
+    if np.linalg.norm(tip) > _LONGEST_MM:
+        raise UserError(
+            f"The tip comes out {np.linalg.norm(tip) / 1000:.1f} m from its marker, "
+            "so the log's units are probably wrong."
         )
     return Pivot(tip.tolist(), residual, tips.mean(axis=0).tolist(), len(poses))

@@ -1,5 +1,6 @@
 """A calibration job, as calibration.toml holds it and the window edits it. Parts may be missing until it is solved."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +18,7 @@ from .trackers.log import Conventions, Direction, Length, QuaternionOrder
 from .transforms import is_rigid, of_twist, twist_of
 
 _LARGEST_BYTES = 1_000_000
+_ROW_OF_NUMBERS = re.compile(r"\[\n((?: +[-+.\de]+,\n)+) *\]")
 _OF_A_RECORDING = ("video", "contours", "tracker", "time_offset", "likely_offset")
 _UNIT_WORDS = {"millimetres": "mm", "millimeters": "mm", "metres": "m", "meters": "m", "inch": "in", "inches": "in"}
 
@@ -183,7 +185,8 @@ def write_setup(path: Path, setup: Setup) -> None:
             take["tracker"] = take["tracker"][0]
     if len(setup.recording) == 1 and not setup.recording[0].held_out:
         values = values.pop("recording")[0] | values
-    write_whole(path, tomli_w.dumps(values).encode())
+    text = _ROW_OF_NUMBERS.sub(lambda row: f"[{' '.join(row[1].split()).rstrip(',')}]", tomli_w.dumps(values))
+    write_whole(path, text.encode())
 
 
 def _validated(kind: Any, values: dict[str, Any], where: str) -> Any:

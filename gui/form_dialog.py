@@ -80,6 +80,17 @@ class PathField(QWidget):
             self.line.setText(name)
 
 
+def kept_between_tries(
+    answers: dict[str, object], fields: Mapping[str, QLineEdit | QComboBox | QDoubleSpinBox]
+) -> None:
+    """Fills the fields from `answers`, and notes every change there."""
+    for name, field in fields.items():
+        key = "text" if isinstance(field, QLineEdit) else "currentText" if isinstance(field, QComboBox) else "value"
+        if name in answers:
+            field.setProperty(key, answers[name])
+        getattr(field, f"{key}Changed").connect(lambda value, name=name: answers.update({name: value}))
+
+
 def choices(titles: Mapping[str, str], chosen: object = None) -> QComboBox:
     box = QComboBox()
     fill_choices(box, titles, chosen)

@@ -58,11 +58,11 @@ class Workspaces(QStackedWidget):
     def enter(self, title: str) -> Workspace:
         shared = self._shared
         shared.tools.put_down()
-        for workspace in self._made.values():
-            workspace.set_active(False)
         if title not in self._made:
             self._made[title] = pkgutil.resolve_name(WORKSPACES[title].path)(shared)
             self.addWidget(self._made[title].panel)
+        for workspace in self._made.values():
+            workspace.set_active(False)
         self.current = self._made[title]
         self.setCurrentWidget(self.current.panel)
         self.tabs.setCurrentIndex(list(WORKSPACES).index(title))

@@ -95,6 +95,21 @@ def fit_camera(shots: Sequence[Shot], model: LensModel = "radial") -> Intrinsics
     )
 
 
+def check_fits(camera: Camera, shots: Sequence[Shot]) -> None:
+    """A wrong focal length looks like another distance, and would move the lens without a large error to show it."""
+    try:
+        own = fit_camera(shots)
+    except UserError:
+        return
+    errors = _errors(camera, {shot.name: shot.sighting for shot in shots if shot.sighting})
+    is_worse = np.median(list(errors.values())) > 1.5 * np.median([view.error for view in own.views])
+    if is_worse and abs(np.log(camera.focal_length / own.camera.focal_length)) > 0.04:
+        raise UserError(
+            f"The intrinsics do not fit these pictures: their focal length is {camera.focal_length:.0f}, and the board "
+            f"shows {own.camera.focal_length:.0f}. Calibrate the camera at the same zoom, or on these pictures."
+        )
+
+
 def camera_from_board(camera: Camera, sighting: Sighting) -> Transform:
     rays = camera.rays(sighting.pixels)
     _, turn, shift = cv2.solvePnP(sighting.on_board.astype(float), rays[:, :2] / rays[:, 2:], np.eye(3), np.zeros(4))

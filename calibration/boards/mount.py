@@ -17,7 +17,7 @@ from ..trackers.log import Conventions, TrackerLog
 from ..trackers.motion import Motion
 from ..transforms import Transform, assembled, inverse, lengths, moved, of_twist, twist_of
 from .board import Board, Sighting
-from .intrinsics import camera_from_board, fit_camera
+from .intrinsics import camera_from_board, check_fits, fit_camera
 from .recording import Shot, look_for
 
 _FEWEST_VIEWS = 4
@@ -55,6 +55,8 @@ def calibrate_board(job: BoardJob, progress: Progress = SILENT) -> BoardMount:
     camera = (
         read_camera(job.camera, job.camera_number).for_video(shots[0].size) if job.camera else fit_camera(shots).camera
     )
+    if job.camera:
+        check_fits(camera, shots)
     markers = _poses(log, job.endoscope, shots, job.time_offset)
     if job.board_tool:
         markers = inverse(_poses(log, job.board_tool, shots, job.time_offset)) @ markers
@@ -78,7 +80,10 @@ def fit_mount(
     """The base is the board's marker, or the world."""
     turns = np.degrees(twist_of(inverse(base_from_marker[0]) @ base_from_marker)[:, 3:])
     if np.linalg.svd(turns - turns.mean(axis=0))[1][1] / np.sqrt(len(turns)) < _LEAST_TURN_DEGREES:
-        raise UserError("The endoscope hardly moved, or turned about one axis only. View the board from several sides.")
+        raise UserError(
+            "The endoscope hardly moved, or turned about one axis only. View the board from several sides. "
+            "If it was the board that moved, name its marker."
+        )
     sightings = list(views.values()) if has_a_top else _same_way_up(camera, list(views.values()), base_from_marker)
     first_guess = _linear_fit(base_from_marker, np.array([camera_from_board(camera, one) for one in sightings]))
 

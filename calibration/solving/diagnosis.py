@@ -74,7 +74,7 @@ def check_after(found: Attempt, progress: Progress) -> None:
         few = "too few contours, " if usable.sum() < 3 * FEWEST_CONTOURS else ""
         raise UserError(
             f"The model cannot be made to sit on the contours, so there is no calibration. Likely causes: {few}"
-            "a nominal mount further off than mount_error_mm and mount_error_deg allow, "
+            "a nominal mount further off than the stated mount error, "
             "the model of another instrument, "
             "intrinsics for another lens or crop, or a log or contours from another recording."
             + (f" {coverage}" if is_outside.any() else "")

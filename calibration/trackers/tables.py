@@ -35,7 +35,7 @@ def read(path: Path, head: list[GridRow], rest: Iterable[GridRow], conventions: 
     first, header, columns, units = layout
     if list(map(heading_key, header)).count(heading_key(header[columns["x"]]) if header else "") > 1:
         raise UserError(
-            f"{path} has the same headings for several markers, in no layout that EndoLab knows. Use the tracker's own export."
+            f"{path} has the same headings for several markers, in no known layout. Use the tracker's own export."
         )
     names_order = "qx" in columns
     scalar = "qw" if "qw" in columns else "q0"

@@ -37,7 +37,11 @@ class CameraStep(Step):
         self.state.load_files(again=True)
 
     def ask_for_board(self) -> None:
-        board, lens, project = BoardFields(self.session.project.folder.parent), choices(_LENSES), self.session.project
+        board, lens, project = (
+            BoardFields(self.session.project.folder.parent, self.state.last_answers),
+            choices(_LENSES),
+            self.session.project,
+        )
         out = project.runs.calibrations / f"camera {datetime.now():%Y-%m-%d %H.%M.%S}.yaml"
 
         def start() -> None:

@@ -32,7 +32,8 @@ class CheckStep(Step):
         self.table.setFixedHeight(190)
         self.table.sortByColumn(len(_COLUMNS) - 1, Qt.SortOrder.DescendingOrder)
         self.table.itemClicked.connect(self._go_to)
-        self.lay_out(self.summary, self.table)
+        self.table.setToolTip("Click a row to go to its frame. Delete then removes its contour.")
+        self.lay_out(self.summary, self.table, problem_first=True)
 
     def refresh(self) -> Standing:
         result, is_current = self.state.result, self.state.result_is_current
@@ -55,6 +56,7 @@ class CheckStep(Step):
 
     def _fill(self, result: Result) -> None:
         self._shown = result
+        self.table.clearSelection()
         self.table.setSortingEnabled(False)
         self.table.setRowCount(len(result.frames))
         self.table.setColumnHidden(0, len(result.recordings) == 1)
@@ -77,6 +79,7 @@ class CheckStep(Step):
             self.session.show(recording)
         self.session.player.pause()
         self.session.player.seek(frame)
+        self.session.hinted.emit("Delete removes this frame's contour, and P draws it again.")
 
 
 def _findings(check: FrameCheck) -> tuple[object, ...]:

@@ -28,8 +28,10 @@ class Step(QWidget):
         self.state, self.shared, self.session = state, shared, state.session
         self.problem = label(role="warning", wrap=True)
 
-    def lay_out(self, *parts: QWidget | QLayout) -> None:
-        self.setLayout(column(self.problem, *parts, margin=8, spacing=6))
+    def lay_out(self, *parts: QWidget | QLayout, problem_first: bool = False) -> None:
+        """Where fields can cause the problem, it goes last, so that they do not move under the mouse."""
+        ordered = (self.problem, *parts) if problem_first else (*parts, self.problem)
+        self.setLayout(column(*ordered, margin=8, spacing=6))
 
     def refresh(self) -> Standing:
         raise NotImplementedError

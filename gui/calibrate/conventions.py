@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...calibration.rig import LogPreview
 from ...calibration.trackers.log import Conventions
-from ...calibration.transforms import reordered, twist_of
+from ...calibration.transforms import of_twist, reordered, twist_of
 from ...core.jobs.job import Job
 from ..form_dialog import FormDialog, choices, number_field
 from ..widgets import label
@@ -18,7 +18,7 @@ from .state import CalibrationState
 UNIT_TITLES = {"mm": "Millimetres", "cm": "Centimetres", "m": "Metres", "in": "Inches"}
 _QUESTIONS = {
     "units": ("Lengths", UNIT_TITLES),
-    "quaternion": ("Quaternions", {"wxyz": "Scalar first (NDI, Eigen)", "xyzw": "Scalar last (ROS, SciPy)"}),
+    "quaternion": ("Quaternions", {"wxyz": "w, x, y, z (NDI)", "xyzw": "x, y, z, w (ROS, SciPy)"}),
     "direction": (
         "Each pose is",
         {
@@ -59,7 +59,8 @@ def _ask(
     known: Conventions,
     then: Callable[[Conventions], object],
 ) -> None:
-    likely = {"units": "m" if np.abs(preview.first_pose[:3, 3]).max() < 10 else "mm"}
+    is_like_ros = np.abs(preview.first_pose[:3, 3]).max() < 10
+    likely = {"units": "m", "quaternion": "xyzw"} if is_like_ros else {"units": "mm", "quaternion": "wxyz"}
     boxes = {
         name: choices(titles, getattr(known, name) or likely.get(name))
         for name, (_, titles) in _QUESTIONS.items()
@@ -83,9 +84,11 @@ def _ask(
         )
         twist = twist_of(given.applied(pose, None if "units" in boxes else "mm") if boxes else pose)
         place, turn = ", ".join(f"{value:.1f}" for value in twist[:3]), np.degrees(np.linalg.norm(twist[3:]))
+        axis = ", ".join(f"{value:.2f}" for value in of_twist(twist)[:3, 2])
         meaning.setText(
             f"The marker is at ({place}) mm, {np.linalg.norm(twist[:3]) / 1000:.3g} m from the tracker, "
-            f"and turned by {turn:.0f}°."
+            f"and turned by {turn:.0f}°, "
+            f"so that its z axis points along ({axis})."
         )
 
     for box in boxes.values():

@@ -21,10 +21,10 @@ class ExportStep(Step):
     def __init__(self, state: CalibrationState, shared: Shared) -> None:
         super().__init__(state, shared)
         commands = (
-            Command("export_result", "The result, as JSON…", self._export_result),
-            Command("export_transforms", "Transforms for 3D Slicer and PLUS…", self._export_transforms),
-            Command("export_report", "A report with pictures…", self._export_report),
-            Command("export_job", "This job, as calibration.toml…", partial(self._run, "write_job", "job.toml")),
+            Command("export_result", "Export the result as JSON…", self._export_result),
+            Command("export_transforms", "Export transforms for 3D Slicer and PLUS…", self._export_transforms),
+            Command("export_report", "Export a report with pictures…", self._export_report),
+            Command("export_job", "Export this job as calibration.toml…", partial(self._run, "write_job", "job.toml")),
         )
         shared.actions.add("Calibration", *commands)
         self._buttons = [button(command.title, command.run) for command in commands]

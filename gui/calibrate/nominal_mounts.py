@@ -18,7 +18,7 @@ from ...calibration.trackers.matrices import parse_matrices
 from ...calibration.transforms import Transform, assembled, inverse, is_rigid
 from ...core.errors import UserError
 from ...core.jobs.job import Job
-from ..form_dialog import FormDialog, PathField, choices
+from ..form_dialog import FormDialog, PathField, choices, kept_between_tries
 from .board_fields import BoardFields
 from .conventions import UNIT_TITLES, with_conventions
 from .state import CalibrationState
@@ -79,10 +79,9 @@ class NominalMounts:
 
     def ask_for_board(self) -> None:
         state, folder = self._state, self._state.session.project.folder
-        board, log = (
-            BoardFields(folder.parent),
-            PathField(folder.parent, "A log, or a folder with matrices for each picture"),
-        )
+        board = BoardFields(folder.parent, state.last_answers)
+        log = PathField(folder.parent, "A log, or a folder with matrices for each picture")
+        kept_between_tries(state.last_answers, {"poses": log.line})
 
         def start() -> None:
             pictures, description, tracker = board.pictures.path, board.description, log.path
@@ -120,9 +119,11 @@ class NominalMounts:
                 return
             boxes = {"Instrument": choices(titles, self._state.setup.instrument.tool)}
             if is_for_board:
+                endoscope = likely_endoscope(preview.tools)
+                plate = next((tool for tool in preview.tools if tool != endoscope), None)
                 boxes = {
-                    "Endoscope": choices(titles, likely_endoscope(preview.tools)),
-                    "Board": choices({"": "None: it lay still"} | titles),
+                    "Endoscope": choices(titles, endoscope),
+                    "Board": choices({"": "None: it lay still"} | titles, plate),
                 }
             FormDialog(
                 self._parent,
@@ -169,5 +170,6 @@ class NominalMounts:
                 "", **{f"marker_from_{part}": matrix.tolist()}
             )
             state.set(
-                "", corrections={name: value for name, value in state.setup.corrections.items() if name not in own}
+                "",
+                corrections={name: value for name, value in state.stored.setup.corrections.items() if name not in own},
             )

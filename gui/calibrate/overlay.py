@@ -24,7 +24,7 @@ class ModelOverlay:
         toggles = (
             Command("model", "Show the model's outline", canvas.update, ("Ctrl+M",), is_toggle=True),
             Command("nominal", "Show the nominal model too", canvas.update, ("Ctrl+Shift+M",), is_toggle=True),
-            Command("shaded", "Shade the model", canvas.update, ("Ctrl+D",), is_toggle=True),
+            Command("shaded", "Shade the model", self._on_shaded, ("Ctrl+D",), is_toggle=True),
         )
         actions.add("Calibration", *toggles)
         for toggle, text in zip(toggles, ("Model", "Nominal", "Shaded"), strict=True):
@@ -42,16 +42,25 @@ class ModelOverlay:
         picture = self._state.session.player.picture
         return picture.number if picture else 0
 
+    def _on_shaded(self) -> None:
+        if self._actions["shaded"].isChecked():
+            self._state.session.hinted.emit("Shading takes a few seconds to start the first time.")
+        self._canvas.update()
+
     def _paint(self, painter: QPainter) -> None:
         state, rig = self._state, self._state.rig
         markers = state.markers(state.take, self._frame) if self.is_on and rig.camera and rig.model else None
         if markers is None or state.mounts is None or state.nominal is None:
             return
         if self._actions["shaded"].isChecked() and (layer := self.shading.layer(self._frame)) is not None:
+            painter.save()
+            if aperture := state.take_rig.aperture:
+                painter.setClipPath(self._canvas.view.map(pg.arrayToQPath(*aperture.corners.T.astype(float))))
             painter.drawImage(
                 self._canvas.box(0, 0, state.session.video.width, state.session.video.height),
                 as_image(layer, has_alpha=True),
             )
+            painter.restore()
         for name, mounts, colour in (("nominal", state.nominal, NOMINAL), ("model", state.mounts, CALIBRATED)):
             if self._actions[name].isChecked():
                 self._paint_outline(painter, mounts.camera_from_tip(markers), colour)
@@ -91,6 +100,6 @@ class ModelOverlay:
     def _nominal_chip(self) -> Chip | None:
         return (
             Chip("Nominal", NOMINAL)
-            if self.is_on and self._state.take and self._actions["nominal"].isChecked()
+            if self._model_chip() and self._state.nominal and self._actions["nominal"].isChecked()
             else None
         )

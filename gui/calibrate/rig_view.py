@@ -1,11 +1,11 @@
 """The markers, the lens and the tip in three dimensions. It is drawn flat, so it needs no OpenGL."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from ...calibration.transforms import Transform, inverse, lengths, moved, of_twist
+from ...calibration.transforms import Transform, assembled, inverse, lengths, moved, of_twist, unit
 from .. import theme
 from .overlay import CALIBRATED
 from .state import CalibrationState
@@ -24,6 +24,18 @@ class RigView(QWidget):
         self.resize(400, 340)
         for signal in (state.values_changed, state.session.player.moved):
             signal.connect(lambda: self.update())
+
+    def bring_up(self) -> None:
+        """Beside the video, and looking square onto the plane of the two shafts."""
+        state, canvas = self._state, self.parentWidget()
+        pose = state.pose(state.take, state.session.player.frame)
+        if pose is not None and state.mounts:
+            down = np.array([0.0, 0, 1])
+            towards = unit(np.cross((pose @ inverse(state.mounts.marker_from_tip))[:3, 3] + (1e-6, 0, 0), down))
+            self._view_from_camera = assembled(np.array([np.cross(down, towards), down, towards]), np.zeros(3))
+        if canvas and not self.isVisible():
+            self.move(canvas.mapToGlobal(QPoint(-canvas.width() // 4, canvas.height() - self.height() - 30)))
+        self.show()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._held_at = event.position()
@@ -61,11 +73,11 @@ class RigView(QWidget):
     def _paint_rig(self, painter: QPainter, camera_from: dict[str, Transform]) -> None:
         origins = np.array([pose[:3, 3] for pose in camera_from.values()])
         centre = (origins.min(axis=0) + origins.max(axis=0)) / 2
-        scale = 0.42 * min(self.width(), self.height() - 30) / max(lengths(origins - centre).max(), 1)
+        scale = 0.42 * min(self.width(), self.height() - 70) / max(lengths(origins - centre).max(), 1)
 
         def on_screen(point: np.ndarray) -> QPointF:
             return QPointF(
-                *moved(self._view_from_camera, point - centre)[:2] * scale + (self.width() / 2, self.height() / 2 - 15)
+                *moved(self._view_from_camera, point - centre)[:2] * scale + (self.width() / 2, self.height() / 2 - 25)
             )
 
         def line(start: np.ndarray, stop: np.ndarray, colour: str, width: float) -> None:
@@ -92,8 +104,6 @@ class RigView(QWidget):
             for axis, colour in zip(np.eye(3), _AXIS_COLOURS, strict=True):
                 line(pose[:3, 3], moved(pose, _AXIS_MM * axis), colour, 2)
             painter.setPen(QColor(theme.TEXT))
-            painter.drawText(
-                on_screen(pose[:3, 3])
-                + QPointF(-self.fontMetrics().horizontalAdvance(name) / 2, 26 if name == "Tip" else -14),
-                name,
-            )
+            width = self.fontMetrics().horizontalAdvance(name)
+            beside = {"Tip": QPointF(-width / 2, 26), "Lens": QPointF(22, 0)}.get(name, QPointF(-width / 2, -16))
+            painter.drawText(on_screen(pose[:3, 3]) + beside, name)

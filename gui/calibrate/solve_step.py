@@ -1,5 +1,8 @@
 """Solving in the background, and adjusting by hand."""
 
+import math
+from functools import partial
+
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
@@ -30,6 +33,7 @@ class SolveStep(Step):
     def __init__(self, state: CalibrationState, shared: Shared, scores: Scores) -> None:
         super().__init__(state, shared)
         self._scores, self._failure = scores, ""
+        self._failed_inputs: object = None
         self._job: RunningJob | None = None
         self.history: list[float] = []
         shared.actions.add(
@@ -55,10 +59,14 @@ class SolveStep(Step):
         self._curve = self._plot.plot(pen=pg.mkPen(theme.ACCENT, width=2))
         by_hand = row(*(tool_button(shared.actions[name], with_text=True) for name in ("drag", "reset")), STRETCH)
         self.lay_out(
-            row(self.solver, button("Solve (F5)", self.solve, "primary")), self._plot, self._total, self.grid, by_hand
+            row(self.solver, button("Solve (F5)", self.solve, "primary")),
+            self._plot,
+            self._total,
+            self.grid,
+            by_hand,
+            problem_first=True,
         )
         scores.totalled.connect(self._show_total)
-        state.session.edited.connect(self._forget_failure)
 
     def solve(self) -> None:
         session = self.session
@@ -70,9 +78,11 @@ class SolveStep(Step):
             "endolab.calibration.in_project:solve_in_project",
             {"folder": session.project.folder, "solver": self.solver.currentData()},
         )
-        self._job = session.jobs.start("Solving", job, self._on_result, self._on_failure)
+        self._job = session.jobs.start("Solving", job, self._on_result, partial(self._on_failure, self._inputs))
         self._job.partial.connect(self._on_step)
         self._job.ended.connect(lambda: self.state.try_out(None))
+        self._plot.hide()
+        self.state.changed.emit()
         self.started.emit()
 
     def refresh(self) -> Standing:
@@ -81,31 +91,35 @@ class SolveStep(Step):
             state.result_is_current,
             state.result.solver if state.result and state.result_is_current else "out of date" if state.result else "",
         )
+        self._failure = self._failure if self._failed_inputs == self._inputs else ""
         self.problem.setText(self._failure)
         self.problem.setVisible(bool(self._failure))
         return Standing("problem", "failed") if self._failure else standing
 
     def _on_step(self, step: SolverStep) -> None:
         self.state.try_out(step.estimate)
+        if not math.isfinite(step.value):
+            return
         self.history.append(step.value)
         self._curve.setData(range(1, len(self.history) + 1), self.history)
         self._plot.setTitle(f"{step.measure.capitalize()}: {step.value:.3g}", color=theme.MUTED, size="9pt")
-        self._plot.show()
+        self._plot.setVisible(len(self.history) > 1)
 
     def _on_result(self, result: Result) -> None:
         self.session.notice_outside_edits()
         self.session.told.emit("\n".join([*result.warnings, result.summary()[0]]), bool(result.warnings))
         self.solved.emit()
 
-    def _on_failure(self, error: Exception) -> None:
-        self._failure = str(error)
-        self.session.report(error)
-        self.state.changed.emit()
-
-    def _forget_failure(self, tables: frozenset[str]) -> None:
-        if self._failure and tables & {"calibrations", "contours"} and "runs" not in tables:
-            self._failure = ""
+    def _on_failure(self, inputs: object, error: Exception) -> None:
+        """It says nothing about a calibration that has been changed since."""
+        if inputs == self._inputs:
+            self._failure, self._failed_inputs = str(error), inputs
+            self.session.told.emit("There is no calibration. The Solve step says why.", True)
             self.state.changed.emit()
+
+    @property
+    def _inputs(self) -> object:
+        return self.state.setup, self.state.outlines
 
     def _show_total(self) -> None:
         total = self._scores.total

@@ -37,6 +37,7 @@ class CalibrationState(QObject):
         self.clocks: dict[str, Clock] = {}
         self.estimate = Estimate(np.zeros(12), np.zeros(0))
         self.nominal: Mounts | None = None
+        self.last_answers: dict[str, object] = {}
         self._rig_key: object = None
         self._loader = Helper(self)
         self._loader.answered.connect(self._on_rig)
@@ -90,13 +91,15 @@ class CalibrationState(QObject):
             self.try_out(None)
 
     def set(self, description: str, **values: Any) -> None:
-        self.change(description, lambda setup: setup.but(**values))
+        """The first thing set also takes in the video on screen, so that it is checked against it at once."""
+        first = [_new_take(self.session.recording.id)] if self.session.recording else []
+        self.change(description, lambda setup: setup.but(**values, recording=setup.recording or first))
 
     def set_instrument(self, description: str, **values: Any) -> None:
-        self.change(description, lambda setup: setup.but(instrument=setup.instrument.but(**values)))
+        self.set(description, instrument=self.stored.setup.instrument.but(**values))
 
     def set_endoscope(self, description: str, **values: Any) -> None:
-        self.change(description, lambda setup: setup.but(endoscope=setup.endoscope.but(**values)))
+        self.set(description, endoscope=self.stored.setup.endoscope.but(**values))
 
     def change_take(self, description: str, change: Callable[[Take], Take | None], video: str | None = None) -> None:
         """Of the video on screen, which joins the calibration if it is not yet part of it."""
@@ -104,7 +107,7 @@ class CalibrationState(QObject):
 
         def edit(setup: Setup) -> Setup:
             takes = {take.video: take for take in setup.recording}
-            changed = takes | {video: change(takes.get(video) or Take(video=video, time_offset="auto"))}
+            changed = takes | {video: change(takes.get(video) or _new_take(video))}
             return setup.but(recording=list(filter(None, changed.values())))
 
         self.change(description, edit)
@@ -176,3 +179,7 @@ class CalibrationState(QObject):
     def _announce(self) -> None:
         self.try_out(None)
         self.changed.emit()
+
+
+def _new_take(video: str) -> Take:
+    return Take(video=video, time_offset="auto")

@@ -43,7 +43,12 @@ class TrackerStep(Step):
         for title, box in (("Instrument", self.instrument), ("Endoscope", self.endoscope)):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             form.addRow(title, box)
-        self.lay_out(row(button("This video's log…", self._choose_files), self._reread), self._facts, form)
+        self.lay_out(
+            row(button("This video's log…", self._choose_files), self._reread),
+            self._facts,
+            form,
+            button("Swap the two", self._swap),
+        )
 
     def use(self, paths: Sequence[Path], again: bool = False) -> None:
         state, video = self.state, self.session.video.id
@@ -82,6 +87,14 @@ class TrackerStep(Step):
         return self.standing(
             takes and not without,
             f"{len(without)} of {len(takes)} videos need a log" if without and len(takes) > 1 else names,
+        )
+
+    def _swap(self) -> None:
+        instrument, endoscope = self.state.setup.instrument, self.state.setup.endoscope
+        self.state.set(
+            "Swap the markers",
+            instrument=instrument.but(tool=endoscope.tool),
+            endoscope=endoscope.but(tool=instrument.tool),
         )
 
     def _choose_files(self) -> None:

@@ -28,7 +28,7 @@ class CalibrateWorkspace(Workspace):
         self.overlay = ModelOverlay(state, self.scores, shared.canvas, actions)
         self.rig_view = RigView(state, shared.canvas)
         actions.add(
-            "Calibration", Command("rig", "Show the markers, lens and tip in 3D", self.rig_view.show), apart=False
+            "Calibration", Command("rig", "Show the markers, lens and tip in 3D", self.rig_view.bring_up), apart=False
         )
         actions["rig"].setIconText("3D")
         inputs = [step(state, shared) for step in (VideoStep, CameraStep, TrackerStep, InstrumentStep)]
@@ -57,6 +57,11 @@ class CalibrateWorkspace(Workspace):
         state.load_files(again=True)
         if shared.session.recording and state.setup.recording and state.take is None:
             shared.session.show(state.stored.recording(state.setup.recording[0]))
+
+    def delete(self) -> None:
+        state, session = self.state, self._shared.session
+        if instrument := state.take and state.stored.instrument(state.take):
+            session.project.contours.change(str(instrument), session.player.frame, "Delete contour", lambda _: ())
 
     def close(self) -> None:
         self.state.close()

@@ -67,6 +67,12 @@ def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
 
 
+def test_a_camera_with_no_size_is_still_held_against_the_video(tmp_path):
+    (tmp_path / "camera.yaml").write_text(ROS.format(width=0, model="plumb_bob"))
+    with pytest.raises(UserError, match="another resolution"):
+        read_camera(tmp_path / "camera.yaml").for_video((320, 240))
+
+
 def test_a_ply_may_mix_triangles_and_larger_polygons(tmp_path):
     header = "ply\nformat ascii 1.0\nelement vertex 5\nproperty float x\nproperty float y\nproperty float z\n"
     header += "element face 2\nproperty list uchar int vertex_indices\nend_header\n"

@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 
 from endolab.calibration.boards.board import Board
-from endolab.calibration.camera_files import read_camera
+from endolab.calibration.camera import Camera
+from endolab.calibration.camera_files import read_camera, write_camera
 from endolab.calibration.pivot import calibrate_pivot
-from endolab.calibration.transforms import inverse, of_twist
+from endolab.calibration.transforms import inverse, of_twist, scaled
 from endolab.core.errors import UserError
 
 MATRIX, DISTORTION = np.array([[520.0, 0, 325], [0, 520, 236], [0, 0, 1]]), np.array([-0.2, 0.05, 0, 0, 0])
@@ -59,6 +60,10 @@ def test_intrinsics_and_then_the_mount(endolab, tmp_path, board):
     mount = endolab(*command, "--board-tool", "plate", "--json").json
     assert np.array(mount["marker_from_camera"]) == pytest.approx(MARKER_FROM_CAMERA, abs=0.7)
     assert "no calibration" in endolab(*command).err
+    write_camera(
+        tmp_path / "camera.yaml", Camera(MATRIX * [[1.2, 1, 1], [1, 1.2, 1], [1, 1, 1]], DISTORTION, (640, 480)), 0
+    )
+    assert "intrinsics do not fit" in endolab(*command, "--board-tool", "plate").err
 
 
 @pytest.mark.parametrize(
@@ -89,7 +94,12 @@ def test_pivoting_finds_the_tip_past_a_lost_sample(endolab, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("poses", "cause"), [(pivoting((0.5, 0, 0)), "one axis"), (inverse(pivoting((0.5, 0.5, 1))), "inverted")]
+    ("poses", "cause"),
+    [
+        (pivoting((0.5, 0, 0)), "one axis"),
+        (inverse(pivoting((0.5, 0.5, 1))), "inverted"),
+        (scaled(pivoting((0.5, 0.5, 1)), 10), "units"),
+    ],
 )
 def test_a_pivot_that_cannot_be_right_is_named(poses, cause):
     with pytest.raises(UserError, match=cause):

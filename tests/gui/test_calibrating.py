@@ -43,6 +43,7 @@ def test_solving_a_job_then_writing_it_and_undoing(engineer, scene, tmp_path, mo
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *arguments: (str(tmp_path / "out" / "again"), ""))
     engineer.window.commands["export_job"].trigger()
     engineer.wait_for(lambda: "Wrote" in engineer.message)
+    assert workspace.checklist.standings["Export"].state == "done"
     assert scene.tip_error(calibrate_mounts(tmp_path / "out" / "again.toml", tmp_path / "work").mounts) < 0.15
 
     steps["Solve"].grid.fields["instrument_x"].stepUp()
@@ -52,6 +53,15 @@ def test_solving_a_job_then_writing_it_and_undoing(engineer, scene, tmp_path, mo
     assert state.result_is_current
     engineer.press("Ctrl+Z")
     assert (state.result, state.estimate.corrections.any()) == (None, False)
+
+
+def test_a_failure_is_named_and_goes_when_its_cause_is_undone(engineer):
+    workspace, state, steps = calibrating(engineer)
+    state.set_instrument("Mistake", marker_from_tip=np.linalg.inv(state.setup.instrument.marker_from_tip).tolist())
+    engineer.press("F5")
+    engineer.wait_for(lambda: "marker_from_tip is inverted" in steps["Solve"].problem.text(), 60)
+    engineer.press("Ctrl+Z", "Del")
+    assert (workspace.checklist.standings["Solve"].state, len(state.outlines[state.take.video])) == ("to do", 19)
 
 
 def test_dragging_moves_the_tip_with_the_mouse_and_spares_locked_values(engineer):
