@@ -1,5 +1,6 @@
 """The entry point: mounts each package's commands, and opens the window when there is none."""
 
+import io
 import sys
 from pathlib import Path
 
@@ -26,6 +27,8 @@ for package in (gui_cli, core_cli, calibration_cli, models_cli):
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot spell is no reason to fail
     try:
         app(["open", *arguments] if _is_for_the_window(arguments) else arguments, prog_name="endolab")
     except Exception as error:

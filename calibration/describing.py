@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..core.describing import Description
 from ..core.describing import describe as describe_study_file
+from ..core.errors import UserError
 from ..core.formats import NotLabels
 from ..core.jobs.progress import SILENT, Progress
 from ..core.project import is_project
@@ -54,6 +55,8 @@ def _camera_or_log(path: Path, conventions: Conventions) -> Description:
         try:
             return describe_log(read_log([path], conventions))
         except NotATrackerLog:
+            if path.is_dir():
+                raise UserError(f"{path} is neither a project nor a folder of poses. Name a file in it.") from None
             if path.suffix.lower() not in CAMERA_SUFFIXES:
                 raise
     cameras = [

@@ -208,12 +208,10 @@ class Canvas(QWidget):
         session = self._session
         if session.recording is None:
             text = "Reading…" if session.jobs.are_visible else "Drop videos here, or choose File ▸ Add videos."
+        elif session.video_problem:
+            text = f"{session.video_problem}\n\nOr choose File ▸ Locate this video."
         else:
-            text = (
-                f"{session.video_problem}\n\nOr choose File ▸ Locate this video."
-                if session.video_problem
-                else "Opening…"
-            )
+            text = "This frame cannot be shown." if session.player.has_failed else "Opening…"
         painter.setPen(QColor(theme.MUTED))
         painter.drawText(
             self.rect().adjusted(60, 0, -60, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text

@@ -32,6 +32,7 @@ class Player(QObject):
         self.frame = 0
         """What an edit applies to: the frame on screen, or the one that a preview stands in for."""
         self.picture: Picture | None = None
+        self.has_failed = False
         self.speed = 1.0
         self.direction = 0
         self.feed: FrameFeed | None = None
@@ -51,7 +52,7 @@ class Player(QObject):
     def open(self, video: VideoFile | None, clock: Clock, frame: int = 0) -> None:
         """With no video, the playhead still moves over the labels."""
         self.close()
-        self.clock = clock
+        self.clock, self.has_failed = clock, False
         if video:
             self.feed = FrameFeed(video, self)
             self.feed.exact.connect(self._on_exact)
@@ -193,7 +194,7 @@ class Player(QObject):
 
     def _on_failure(self, error: Exception) -> None:
         self._stop()
-        self._awaited, self.picture = None, None
+        self._awaited, self.picture, self.has_failed = None, None, True
         self._move_to(self._target)
         self.shown.emit()
         self.failed.emit(error)

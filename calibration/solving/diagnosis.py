@@ -24,9 +24,10 @@ FEWEST_CONTOURS = 3
 _SUSPICIOUS_MM = 0.4
 _HOPELESS_MM = 3.0
 SUSPICIOUS_OVERREACH = 2.5
+SUSPICIOUS_EXCESS = 3.0
 _HOPELESS_OVERREACH = 10.0
 _LEAST_SHIFT_MM, _LEAST_TURN_DEGREES = 1.5, 3.0
-_MOST_TRIALS = 4
+_MOST_TRIALS = 5
 
 
 def check_before(problem: Problem) -> None:
@@ -63,7 +64,7 @@ def check_after(found: Attempt, progress: Progress) -> None:
             f"There are too few contours on tracked frames: {usable.sum()}. "
             "The tracker had lost a marker in the others."
         )
-    if found.typical_error > _SUSPICIOUS_MM or found.overreach > SUSPICIOUS_OVERREACH:
+    if found.typical_error > _SUSPICIOUS_MM or found.overreach > SUSPICIOUS_OVERREACH or fit.excess > SUSPICIOUS_EXCESS:
         _try_suspects(found, progress)
     _check_motion(problem.camera_from_tip(fit.estimate)[usable])
     if (
@@ -98,9 +99,12 @@ def _try_suspects(found: Attempt, progress: Progress) -> None:
     likely = [place for place in np.argsort(misses)[:_MOST_TRIALS] if misses[place] < 2 * GOOD_MISS]
     trials = [(attempt(suspects[place][1]), suspects[place][0]) for place, _ in progress.part(0.5, 1).over(likely)]
     for trial, cause in sorted(trials, key=lambda pair: pair[0].typical_error):
-        is_better = trial.typical_error < found.typical_error / 2 or (
-            trial.typical_error < found.typical_error and trial.overreach < found.overreach / 2
+        gains = (
+            found.typical_error / 2 > trial.typical_error,
+            found.overreach / 2 > trial.overreach,
+            found.fit.excess / 2.5 > trial.fit.excess,
         )
+        is_better = trial.typical_error < found.typical_error and any(gains)
         if is_better and trial.typical_error < _HOPELESS_MM / 2 and trial.overreach < _HOPELESS_OVERREACH:
             cause = cause.format(offset=trial.fit.estimate.offsets[0])
             raise UserError(
@@ -142,7 +146,7 @@ def _suspects(problem: Problem) -> Iterator[tuple[str, Problem]]:
         )
     yield "marker_from_tip and marker_from_camera are swapped.", replace(problem, nominal=Mounts(lens, tip))
     if not all(video.finds_offset for video in problem.videos):
-        cause = 'the time offset is about {offset:.2f} s. Set time_offset to "auto".'
+        cause = 'the time offset is about {offset:z.2f} s. Set time_offset to "auto".'
         yield cause, replace(problem, videos=[replace(video, finds_offset=True) for video in problem.videos])
     camera = problem.camera
     factor = camera.frame[1] / (2 * camera.matrix[1, 2])
@@ -152,9 +156,15 @@ def _suspects(problem: Problem) -> Iterator[tuple[str, Problem]]:
             key=lambda one: abs(np.log(one / factor)),
         )[:2]:
             yield (
-                f"the intrinsics are for another resolution, {1 / likely:.3g} times this video's.",
+                f"the intrinsics are for another resolution, about {1 / likely:.3g} times this video's.",
                 replace(problem, camera=camera.resized(likely, camera.frame)),
             )
+    for factor in (0.8, 0.9, 1.12, 1.25):
+        zoomed = replace(camera, matrix=camera.matrix @ np.diag([factor, factor, 1]))
+        yield (
+            f"the intrinsics are for another zoom: the focal length is nearer {zoomed.focal_length:.0f}.",
+            replace(problem, camera=zoomed),
+        )
     for units, factor in (("inches", 25.4), ("centimetres", 10.0)):
         if problem.mesh.size.max() * factor < 1000:
             yield (

@@ -39,6 +39,8 @@ class FineFit:
     is_wrong: np.ndarray
     roughness: np.ndarray
     """Each contour's typical distance from the model after its own slip, in pixels."""
+    excess: float
+    """How many times further the contours are from the model than the noise in the log and the drawing explains."""
     without_each: np.ndarray
     """For each view, the change to the unknowns if it were left out."""
 
@@ -105,6 +107,7 @@ class _Solver:
             self.is_tracked,
             self.is_wrong & self.is_tracked,
             self.roughness,
+            self.noise_factor**0.5,
             without_each,
         )
 

@@ -13,7 +13,7 @@ from ..result import FrameCheck, RecordingCheck, Result, SolverName, Status
 from ..silhouette import Silhouette
 from . import ternary
 from .attempt import Attempt, attempt, errors_at
-from .diagnosis import SUSPICIOUS_OVERREACH, check_after, check_before, outside_log
+from .diagnosis import SUSPICIOUS_EXCESS, SUSPICIOUS_OVERREACH, check_after, check_before, outside_log
 from .uncertainty import loose_directions, tip_uncertainty
 
 _ENOUGH_CONTOURS = 10
@@ -141,6 +141,13 @@ def _add_cautions(result: Result, found: Attempt) -> None:
         result.warnings.append(
             f"A correction is {found.overreach:.1f} times the stated mount error. "
             "Check the nominal mounts and the intrinsics."
+        )
+    if found.fit.excess > SUSPICIOUS_EXCESS:
+        result.warnings.append(
+            f"The contours miss the model by {found.fit.excess:.0f} times what the tracker's noise explains. "
+            "The intrinsics, the time "
+            "offset or the CAD model may be off, or the instrument may bend, "
+            "and then the tip is further off than stated."
         )
     if result.held_out_error_mm and result.held_out_error_mm > 3 * result.left_out_error_mm + _GOOD_MM:
         result.warnings.append(

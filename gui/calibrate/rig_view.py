@@ -105,5 +105,7 @@ class RigView(QWidget):
                 line(pose[:3, 3], moved(pose, _AXIS_MM * axis), colour, 2)
             painter.setPen(QColor(theme.TEXT))
             width = self.fontMetrics().horizontalAdvance(name)
-            beside = {"Tip": QPointF(-width / 2, 26), "Lens": QPointF(22, 0)}.get(name, QPointF(-width / 2, -16))
+            beside = {"Tip": QPointF(-width / 2, 26), "Lens": QPointF(-width - 22, 0)}.get(
+                name, QPointF(-width / 2, -16)
+            )
             painter.drawText(on_screen(pose[:3, 3]) + beside, name)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -61,6 +63,12 @@ def test_models_come_out_in_millimetres(tmp_path, suffix, scale):
     )
     mesh = load_model(InstrumentSetup(mesh=f"box{suffix}"), tmp_path).mesh
     assert (mesh.size, len(mesh.vertices)) == (pytest.approx([3, 4, 50], rel=1e-4), 8)
+
+
+def test_a_step_file_keeps_its_own_unit_and_axes():
+    """The rod is 0.2 inches across, and runs two inches back along z."""
+    mesh = load_model(InstrumentSetup(mesh="rod-in-inches.step", units="mm"), Path(__file__).parent).mesh
+    assert mesh.vertices.min(axis=0) == pytest.approx([-2.54, -2.54, -50.8], abs=0.01)
 
 
 def as_bytes(content):

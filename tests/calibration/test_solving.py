@@ -148,12 +148,15 @@ MISTAKES = {
     "tools are swapped": lambda problem: with_video(
         problem, tracking=Tracking(problem.videos[0].tracking.endoscope, problem.videos[0].tracking.instrument)
     ),
-    "another resolution, 2 times": lambda problem: replace(problem, camera=problem.camera.resized(2, (640, 480))),
+    "another resolution, about 2 times": lambda problem: replace(problem, camera=problem.camera.resized(2, (640, 480))),
     "time offset is about 0.12": lambda problem: replace(
         with_video(problem, finds_offset=False), start=Estimate(np.zeros(12), np.array([-0.3]))
     ),
     "does not cover the video": lambda problem: replace(
         with_video(problem, finds_offset=False), start=Estimate(np.zeros(12), np.array([16.0]))
+    ),
+    "another zoom": lambda problem: replace(
+        problem, camera=replace(problem.camera, matrix=problem.camera.matrix @ np.diag([1.2, 1.2, 1]))
     ),
     "too few contours": lambda problem: replace(problem, views=problem.views[:2]),
     "cannot be made to sit": lambda problem: replace(

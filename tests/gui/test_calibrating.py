@@ -60,6 +60,7 @@ def test_a_failure_is_named_and_goes_when_its_cause_is_undone(engineer):
     state.set_instrument("Mistake", marker_from_tip=np.linalg.inv(state.setup.instrument.marker_from_tip).tolist())
     engineer.press("F5")
     engineer.wait_for(lambda: "marker_from_tip is inverted" in steps["Solve"].problem.text(), 60)
+    engineer.go_to(15)
     engineer.press("Ctrl+Z", "Del")
     assert (workspace.checklist.standings["Solve"].state, len(state.outlines[state.take.video])) == ("to do", 19)
 
