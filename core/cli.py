@@ -160,4 +160,4 @@ def score(
         say(f"The model was trained on {listed(result['trained_on'])}, so these figures flatter it.")
     if not result["unknown_frames"]:
         say("No frame is of an unknown class, so there is no AUROC or OSCR.")
-    show(result.pop("figures") | result, as_json)
+    show(result.pop("figures") | result.pop("segments") | result, as_json)

@@ -15,6 +15,7 @@ from .predictions import Prediction
 from .project import Project
 from .project.recordings import match_recording
 from .project.runs import read_prediction
+from .segment_metrics import SegmentFigures, segment_figures
 from .truth import UNLABELLED, places_of_predicted, stored_truth
 from .words import counted, listed
 
@@ -22,6 +23,8 @@ from .words import counted, listed
 @dataclass(frozen=True, slots=True)
 class Score:
     figures: OpenSetFigures
+    segments: SegmentFigures
+    """Of the likeliest known class, over the known frames."""
     videos: list[str]
     known_frames: int
     unknown_frames: int
@@ -93,10 +96,12 @@ def score(
     unknown: Sequence[str] = (),
     lane: str | None = None,
     rater: str | None = None,
+    ignored: Sequence[str] = (),
 ) -> Score:
     """Frames are pooled. A class is known if the model's card lists it.
 
     With no card, the known classes are those outside `unknown` if that is given, and else those ever predicted.
+    Frames of `ignored` classes count as unlabelled.
     """
     classes = project.classes.all()
     rater = project.rater_named(rater)
@@ -105,6 +110,7 @@ def score(
         recording: places_of_predicted(project, prediction, classes) for recording, prediction in predictions.items()
     }
     ever_predicted = set(range(len(classes))) if unknown else {int(place) for some in places.values() for place in some}
+    passed_over = [UNLABELLED, *(classes.index(project.classes.named(name)) for name in ignored)]
     pooled, videos, trained_on = [], [], []
     for recording, prediction in predictions.items():
         if prediction.frames[-1] >= recording.frames:
@@ -114,7 +120,7 @@ def score(
             )
         judged = project.lanes.choose(lane) if lane else project.lanes.judged_by(prediction.card)
         truth = stored_truth(project, recording, classes, judged.id, rater)
-        frames = np.flatnonzero(truth != UNLABELLED)
+        frames = np.flatnonzero(~np.isin(truth, passed_over))
         if len(frames):
             known = (set(places[recording]) if prediction.card else ever_predicted) - withheld
             truth, rows = truth[frames], prediction.rows_at(frames)
@@ -122,7 +128,7 @@ def score(
                 (
                     truth,
                     np.isin(truth, list(known)),
-                    places[recording][prediction.best[rows]] == truth,
+                    places[recording][prediction.best[rows]],
                     prediction.scores[rows],
                 )
             )
@@ -133,7 +139,10 @@ def score(
         raise UserError(
             f"There are no labels to score against in {listed([recording.name for recording in predictions])}."
         )
-    truth, is_known, is_right, scores = map(np.concatenate, zip(*pooled, strict=True))
+    segments = segment_figures((truth[is_known], best[is_known]) for truth, is_known, best, _ in pooled)
+    truth, is_known, best, scores = map(np.concatenate, zip(*pooled, strict=True))
     unknown_classes = [classes[place].name for place in np.unique(truth[~is_known])]
     counts = int(is_known.sum()), int((~is_known).sum())
-    return Score(open_set_figures(is_known, is_right, scores), videos, *counts, unknown_classes, trained_on)
+    return Score(
+        open_set_figures(is_known, best == truth, scores), segments, videos, *counts, unknown_classes, trained_on
+    )

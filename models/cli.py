@@ -13,7 +13,6 @@ from ..core.console import (
     RaterName,
     Seed,
     WorkFolder,
-    comma_list,
     progress_bar,
     say,
     show,
@@ -21,9 +20,12 @@ from ..core.console import (
 )
 from ..core.errors import UserError
 from ..core.words import counted
-from .activity.settings import DEFAULT_METHOD, METHOD_TITLES, Recipe, TrainingOptions
+from . import benchmark_cli
+from .activity.settings import DEFAULT_METHOD, Recipe, TrainingOptions
+from .options import Method, Unknown, Weights, names_in
 
 commands = typer.Typer()
+commands.add_typer(benchmark_cli.commands, name="benchmark")
 
 
 @commands.command()
@@ -32,28 +34,20 @@ def train(
     out: Annotated[
         Path | None, typer.Option("--out", "-o", metavar="MODEL", help="By default, among the project's runs.")
     ] = None,
-    method: Annotated[str, typer.Option(help=f"{' or '.join(METHOD_TITLES)}.")] = DEFAULT_METHOD,
-    unknown: Annotated[
-        list[str] | None, typer.Option(metavar="CLASS,...", help="Withheld from the model altogether.")
-    ] = None,
+    method: Method = DEFAULT_METHOD,
+    unknown: Unknown = None,
     videos: Annotated[
         list[str] | None, typer.Option(metavar="NAME,...", help="By default, all that have labels.")
     ] = None,
     lane: LaneName = None,
     rater: RaterName = None,
-    weights: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Pretrained weights, for use with no network.")
-    ] = None,
+    weights: Weights = None,
     device: Device = "auto",
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Train an activity model on the labelled videos."""
-    from ..core.project import Project
-
-    with Project(project) as opened:
-        withheld = comma_list(unknown, [label.name for label in opened.classes.all()])
-        names = comma_list(videos, [recording.name for recording in opened.recordings.all()])
+    withheld, names = names_in(project, unknown, videos)
     from .activity import training
 
     options = TrainingOptions(Recipe(method.lower()), withheld, names, lane, rater, weights, device, seed)
