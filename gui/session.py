@@ -215,10 +215,8 @@ class Session(QObject):
     def _open_video(self, recording: Recording) -> None:
         project = self.project
         self.video_problem = self._problem_with(recording)
-        video, clock = (
-            None if self.video_problem else project.recordings.video(recording),
-            project.recordings.clock(recording),
-        )
+        video = None if self.video_problem else project.recordings.video(recording)
+        clock = project.recordings.clock(recording)
         self.player.open(video, clock, project.bookmarks.frame_in(recording.id))
         if video and not previews_are_complete(video, clock):
             job = Job("endolab.core.video.previews:build_previews", {"video": video})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from collections.abc import Container as Members
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Self
@@ -10,6 +11,7 @@ import av
 import numpy as np
 
 from ..errors import UserError
+from ..files import fingerprint
 from .container import Container
 from .index import MISSING, VideoIndex
 from .indexing import build_index
@@ -31,6 +33,7 @@ class VideoReader:
         self.path = path
         self.index = index or build_index(path)
         self._container = Container(path)
+        self._modified, self._content = path.stat().st_mtime_ns, fingerprint(path)
         self._convert = Converter(self.index)
         self._frame_of_packet = np.full(len(self.index.packets), -1)
         self._frame_of_packet[self.index.packet_of_frame] = np.arange(self.index.frames)
@@ -137,7 +140,16 @@ class VideoReader:
         is_near = start <= self._fed + _SEEK_COSTS_PACKETS
         return self._stream is not None and is_ahead and is_near and number not in self._skipped
 
+    def _check_unchanged(self) -> None:
+        """A file that was written over would give another video's pictures. One that was only moved stays readable."""
+        with suppress(OSError):
+            modified = self.path.stat().st_mtime_ns
+            if modified != self._modified and fingerprint(self.path) != self._content:
+                raise UserError(f"{self.path} was changed while it was open. Put the original back.")
+            self._modified = modified
+
     def _restart(self, ordinal: int) -> None:
+        self._check_unchanged()
         self._container.decoder.flush_buffers()
         self._container.decoder.skip_frame = "DEFAULT"
         self._stream, self._latest = self._decode_from(ordinal), None

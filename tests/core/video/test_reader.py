@@ -1,3 +1,4 @@
+import os
 import random
 from fractions import Fraction
 
@@ -115,6 +116,15 @@ def test_other_files_are_refused_by_name(tmp_path, content):
     (tmp_path / "bad.mp4").write_bytes(content)
     with pytest.raises(UserError, match=r"bad\.mp4"):
         VideoReader(tmp_path / "bad.mp4")
+
+
+def test_a_file_written_over_while_open_is_noticed_but_one_only_touched_is_not(video):
+    with VideoReader(video) as reader:
+        os.utime(video, (0, 0))
+        assert number_on(reader.picture(200)) == 200
+        write_video(video, map(numbered, range(300, 550)))
+        with pytest.raises(UserError, match="changed while it was open"):
+            reader.picture(30)
 
 
 def test_untagged_hd_is_read_as_bt709(tmp_path):
