@@ -126,12 +126,18 @@ def _suspects(problem: Problem) -> Iterator[tuple[str, Problem]]:
         "the tools are swapped. Exchange the instrument's and the endoscope's.",
         with_tracking(lambda old: Tracking(old.endoscope, old.instrument)),
     )
-    yield "the log's transforms are inverted. Change tracker_direction.", with_poses(inverse)
-    yield "the log is in metres, not millimetres. Change tracker_units.", with_poses(lambda poses: scaled(poses, 1000))
-    yield "the log is in millimetres, not metres. Change tracker_units.", with_poses(lambda poses: scaled(poses, 0.001))
+    yield "the log's transforms are inverted. Mend it, or for a table set tracker_direction.", with_poses(inverse)
+    yield (
+        "the log is in metres, not millimetres. Mend it, or for a table set tracker_units.",
+        with_poses(lambda poses: scaled(poses, 1000)),
+    )
+    yield (
+        "the log is in millimetres, not metres. Mend it, or for a table set tracker_units.",
+        with_poses(lambda poses: scaled(poses, 0.001)),
+    )
     for turn in (1, -1):
         yield (
-            "the log's quaternions are in the other order. Change tracker_quaternion.",
+            "the log's quaternions are in the other order. Mend it, or for a table set tracker_quaternion.",
             with_poses(partial(reordered, turn=turn)),
         )
     for fault, change in (
