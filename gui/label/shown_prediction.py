@@ -40,7 +40,8 @@ class ShownPrediction(QObject):
     def receive(self, partial: PartialPrediction) -> None:
         self._arriving.setdefault(partial.recording, []).append(partial.rows)
         if self._session.recording and partial.recording == self._session.recording.id:
-            self._recolour_soon()
+            # The first rows show at once. Later ones may come in bursts, from cached features.
+            self._recolour_soon() if self.ribbon else self._recolour()
 
     def _on_edit(self, tables: frozenset[str]) -> None:
         if "runs" in tables:
