@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.errors import UserError
-from .transforms import unit
+from .transforms import lengths, unit
 
 _BEYOND_THE_CORNERS = 1.15
 
@@ -32,6 +32,10 @@ class Camera:
     def widest_angle(self) -> float:
         """From the axis. Beyond it a point is outside the picture, or the polynomial folds back."""
         return float(self._radial_profile[0][-1])
+
+    def faces(self, points: np.ndarray) -> np.ndarray:
+        """Which points lie within the widest angle."""
+        return points[..., 2] > np.cos(self.widest_angle) * lengths(points)
 
     def project(self, points: np.ndarray) -> np.ndarray:
         """A point beyond the widest angle lands on that angle's circle, so that outlines stay closed."""

@@ -28,6 +28,10 @@ class Mounts:
     def camera_from_tip(self, endoscope_from_instrument: Transform) -> Transform:
         return inverse(self.marker_from_camera) @ endoscope_from_instrument @ self.marker_from_tip
 
+    def at_tip(self, twists: np.ndarray) -> np.ndarray:
+        """Twists of the instrument's marker, as the same motions in the tip's frame."""
+        return twists @ adjoint(inverse(self.marker_from_tip)).T
+
     def levers(self, endoscope_from_instrument: Transform) -> np.ndarray:
         """How a small twist of each marker moves the tip, as a twist in the tip's frame: 6×12 for each pose."""
         from_endoscope = -adjoint(inverse(endoscope_from_instrument @ self.marker_from_tip))

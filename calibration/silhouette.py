@@ -68,7 +68,7 @@ class Silhouette:
         finer = np.array([1, _ROWS_PER_PIXEL])
         coverage = Coverage(self._starts * finer, self._stops * finer, self._weights, (width, height * _ROWS_PER_PIXEL))
         is_seen = (middles > 0).all(axis=1) & (middles < (width - 1, height - 1)).all(axis=1)
-        is_seen &= points[:, 2] > np.cos(self._camera.widest_angle) * lengths(points)
+        is_seen &= self._camera.faces(points)
         is_seen &= ~coverage.at((middles + normals * 0.75 / _ROWS_PER_PIXEL) * finer) & along.any(axis=1)
         directions = self._ends[1][is_seen] - self._ends[0][is_seen]
         return Outline(self._starts[is_seen], self._stops[is_seen], normals[is_seen], points[is_seen], directions)

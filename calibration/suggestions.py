@@ -8,7 +8,7 @@ from ..core.clock import Clock
 from .camera import Camera
 from .mounts import Mounts
 from .tracking import Tracking
-from .transforms import adjoint, inverse, lengths
+from .transforms import lengths
 from .views import Aperture
 
 _MOST_CANDIDATES = 1500
@@ -34,8 +34,8 @@ def suggest_frames(
         return []
     poses = mounts.camera_from_tip(tracking.endoscope_from_instrument(times))
     tips = poses[:, :3, 3]
-    is_in_view = (tips[:, 2] > np.cos(camera.widest_angle) * lengths(tips)) & aperture.holds(camera.project(tips))
-    speeds = lengths((tracking.velocity(times) @ adjoint(inverse(mounts.marker_from_tip)).T)[:, :3])
+    is_in_view = camera.faces(tips) & aperture.holds(camera.project(tips))
+    speeds = lengths(mounts.at_tip(tracking.velocity(times))[:, :3])
     # With rough mounts the tip may seem out of view everywhere, and then that says nothing.
     merit = (is_in_view if is_in_view.sum() >= 3 * count else 1) / (1 + speeds / (np.median(speeds) + 1e-9))
     looks = np.hstack([tips / (tips.std(axis=0).sum() + 1), poses[:, :3, :3].reshape(-1, 9) / 2])

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..mounts import sensitivity
 from ..problem import Estimate, Problem
-from ..transforms import adjoint, inverse, of_twist
+from ..transforms import of_twist
 from .matching import match
 
 _REACHES = (30, 22, 15, 10, 7, 5, 3.5, 2.5, 2, 2, 2, 2)
@@ -122,7 +122,7 @@ class _Solver:
         effects[:, :6, :12], effects[:, 6, -1] = sensitivity(problem.nominal, estimate.corrections, markers), 1
         effects[problem.is_held_out] = 0
         if self.is_free[12:-1].any():
-            speeds = problem.velocity(estimate.offsets) @ adjoint(inverse(mounts.marker_from_tip)).T
+            speeds = mounts.at_tip(problem.velocity(estimate.offsets))
             effects[np.arange(len(markers)), :6, 12 + problem.takes] = speeds
         levers = (
             mounts.levers(markers) * np.array([video.tracking.noise for video in problem.videos])[problem.takes, None]

@@ -31,9 +31,7 @@ def tip_uncertainty(problem: Problem, fit: FineFit, estimate: Estimate) -> float
         effects = np.zeros((len(times), 3, len(fit.covariance)))
         effects[..., :12] = sensitivity(problem.nominal, fit.estimate.corrections, markers)[:, :3]
         if outlined:
-            effects[..., 12 + take] = (video.tracking.velocity(times) @ adjoint(inverse(fitted.marker_from_tip)).T)[
-                :, :3
-            ]
+            effects[..., 12 + take] = fitted.at_tip(video.tracking.velocity(times))[:, :3]
         apart = lengths(fitted.camera_from_tip(markers)[:, :3, 3] - other.camera_from_tip(markers)[:, :3, 3])
         squares.append(np.einsum("nij,jk,nik->n", effects, fit.covariance, effects) + apart**2)
     return float(np.sqrt(np.concatenate(squares).mean()))

@@ -32,6 +32,9 @@ class Conventions:
     rate: float | None = None
     """Samples a second, for a log with no times."""
 
+    def counted_times(self, count: int) -> np.ndarray | None:
+        return np.arange(count) / self.rate if self.rate else None
+
     def applied(self, poses: Transform, stated_units: str | None = None) -> Transform:
         poses = scaled(poses, MILLIMETRES_IN[stated_units or self.units or "mm"])
         return inverse(poses) if self.direction == "marker_from_world" else poses

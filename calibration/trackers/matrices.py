@@ -55,7 +55,7 @@ def _log(tools: dict[str, tuple[np.ndarray | None, Transform]], conventions: Con
     for name, (times, poses) in tools.items():
         if not is_rigid(poses).any() and is_rigid(poses.transpose(0, 2, 1)).any():
             poses = poses.transpose(0, 2, 1)  # written column by column, which the last row gives away
-        counted = np.arange(len(poses)) / conventions.rate if conventions.rate else None
+        counted = conventions.counted_times(len(poses))
         samples[name] = Samples.of(
             counted if times is None else times, conventions.applied(Samples.of(None, poses).world_from_marker)
         )

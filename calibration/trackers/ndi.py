@@ -45,7 +45,7 @@ def read_ports(path: Path, head: list[GridRow], rest: Iterable[GridRow], convent
         if not rows:
             raise UserError(f"{path} has no rows for port {number}. Use the tracker's own export.")
         table = np.array(rows)
-        times = table[:, 0] if has_time else np.arange(len(table)) / conventions.rate if conventions.rate else None
+        times = table[:, 0] if has_time else conventions.counted_times(len(table))
         name = names[number] if list(names.values()).count(names[number]) == 1 else f"{names[number]} (port {number})"
         tools[name] = Samples.of(times, poses_of(table[:, 1:5][:, _SCALAR_LAST], table[:, 5:]))
     return TrackerLog("NDI ports", tools, frozenset() if has_time else frozenset({"rate"}))

@@ -63,13 +63,7 @@ def read(path: Path, head: list[GridRow], rest: Iterable[GridRow], conventions: 
     tools = {}
     for name, numbers_of_tool in rows.items():
         table = np.array(numbers_of_tool)
-        times = (
-            _seconds(table[:, 7], units["time"])
-            if "time" in columns
-            else np.arange(len(table)) / conventions.rate
-            if conventions.rate
-            else None
-        )
+        times = _seconds(table[:, 7], units["time"]) if "time" in columns else conventions.counted_times(len(table))
         tools[name] = Samples.of(times, conventions.applied(poses_of(table[:, 3:7], table[:, :3]), units["x"]))
     return TrackerLog("table of poses", tools, frozenset(unstated))
 

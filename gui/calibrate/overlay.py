@@ -89,7 +89,7 @@ class ModelOverlay:
             return None
         if overlap := self._scores.of(state.take, self._frame):
             return Chip(f"Model · IoU {overlap.iou:.3f} · objective {overlap.objective:.3f}", CALIBRATED)
-        is_in_view = pose[2, 3] > np.cos(camera.widest_angle) * np.linalg.norm(pose[:3, 3])
+        is_in_view = camera.faces(pose[:3, 3])
         return Chip(
             "Model"
             if is_in_view
