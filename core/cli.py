@@ -1,6 +1,7 @@
 """Commands that need neither torch nor a display. Each imports its work when it runs, so that --help is quick."""
 
 import re
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -71,16 +72,19 @@ def import_(
         Literal["frames", "seconds"] | None, typer.Option(help="What plain Start and End columns count.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Let labels made by hand give way.")] = False,
+    predictions: Annotated[
+        bool, typer.Option("--predictions", help="They are a model's predictions, to review. No label changes.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Read labels, as one step that can be undone."""
+    """Read labels, as one step that can be undone, or predictions made elsewhere."""
     from .importing import ImportOptions, import_labels
+    from .prediction_import import import_predictions
 
+    options = ImportOptions(video, rater, lane, format_name, units, replace, dry_run)
     with progress_bar() as progress:
-        report = import_labels(
-            project, paths, ImportOptions(video, rater, lane, format_name, units, replace, dry_run), progress
-        )
+        report = (import_predictions if predictions else import_labels)(project, paths, options, progress)
     say(*report.summary(), *(["Nothing was changed."] if dry_run else []))
     if as_json:
         show(asdict(report), as_json)
@@ -161,3 +165,31 @@ def score(
     if not result["unknown_frames"]:
         say("No frame is of an unknown class, so there is no AUROC or OSCR.")
     show(result.pop("figures") | result.pop("segments") | result, as_json)
+
+
+@commands.command()
+def review(
+    project: ProjectPath,
+    most: Annotated[int, typer.Option(min=1, max=1000, help="How many stretches to list.")] = 20,
+    accept: Annotated[
+        list[str] | None, typer.Option(metavar="VIDEO", help="First accept its predictions where it is unlabelled.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the most doubtful stretches in the latest predictions."""
+    from .project import Project
+    from .review import Review, decisions, stretches
+
+    with Project(project) as opened:
+        latest = Review.of_latest(opened)
+        with opened.store.edit("Accept predictions") if accept else nullcontext():
+            frames = sum(decisions.accept_video(latest, opened.recordings.named(name)) for name in accept or ())
+        say(*([f"Labelled {counted(frames, 'frame')} from the predictions."] if accept else []))
+        latest = Review(opened, latest.source)  # accepting may have made classes
+        queue = stretches.queue(latest)
+        rows = [
+            {"name": one.recording.name, "start": one.start, "stop": one.stop, "why": stretches.describe(latest, one)}
+            for one in queue.stretches[:most]
+        ]
+    say(*latest.problems)
+    show({"model": latest.card.title, "total": queue.total, "stretches": rows}, as_json)

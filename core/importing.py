@@ -62,7 +62,10 @@ def import_labels(
 ) -> Imported:
     options, report = options or ImportOptions(), Imported()
     with Project(folder) as project:
-        found = _read_all(project, paths, options, report, progress.named("Reading labels"))
+        found = read_entries(project, label_files(paths), options, report.notes, progress.named("Reading labels"))
+        if not found:
+            names = listed([str(path) for path in paths])
+            raise UserError(" ".join([f"There are no labels to import in {names}.", *report.notes[:1]]))
         with suppress(_Rehearsal), project.store.edit("Import labels"):
             _store_all(project, found, options, report)
             if options.dry_run:
@@ -76,46 +79,61 @@ def import_labels(
     return report
 
 
-def _read_all(
-    project: Project, paths: Sequence[Path], options: ImportOptions, report: Imported, progress: Progress
-) -> dict[Recording, list[Found]]:
-    recordings = project.recordings.all()
-    chosen = project.recordings.named(options.video) if options.video else None
-    recording_called = cache(lambda name: match_recording(recordings, name))
-    files = [
+def label_files(paths: Sequence[Path]) -> list[tuple[Path, bool]]:
+    """Each with whether it was merely found in a folder, where a file that does not belong is no reason to stop."""
+    return [
         (file, path.is_dir())
         for path in paths
         for file in (files_in(path, LABEL_SUFFIXES) if path.is_dir() else [path])
     ]
-    found: dict[Recording, list[Found]] = {}
+
+
+def read_entries(
+    project: Project,
+    files: Sequence[tuple[Path, bool]],
+    options: ImportOptions,
+    notes: list[str],
+    progress: Progress = SILENT,
+) -> dict[Recording, list[Found]]:
+    matcher, found = VideoMatcher(project, options.video, notes), dict[Recording, list[Found]]()
     for (path, is_in_folder), _ in progress.over(files):
         try:
             entries = read_labels(path, options.format, options.units)[1]
         except NotLabels:
             if not is_in_folder:
                 raise
-            report.notes.append(f"Left out {path.name}, which holds no labels.")
+            notes.append(f"Left out {path.name}, which holds no labels.")
             continue
-        if chosen and len({entry.video for entry in entries}) > 1:
-            entries = [entry for entry in entries if recording_called(entry.video) == chosen]
+        if matcher.chosen and len({entry.video for entry in entries}) > 1:
+            entries = [entry for entry in entries if matcher.called(entry.video) == matcher.chosen]
         for entry in entries:
-            recording = chosen or recording_called(entry.video or path.stem)
-            if recording:
-                found.setdefault(recording, []).append(Found(path, entry))
-            elif is_in_folder and not entry.video:
-                report.notes.append(f"Left out {path.name}: no video's name starts like it.")
+            item = Found(path, entry)
+            recording = matcher.match(entry.video or path.stem, str(item), is_in_folder and not entry.video)
+            if recording is None:
                 break
-            else:
+            found.setdefault(recording, []).append(item)
+    return found
+
+
+class VideoMatcher:
+    """Finds the video that a file is about."""
+
+    def __init__(self, project: Project, chosen: str | None, notes: list[str]) -> None:
+        recordings, self._notes = project.recordings.all(), notes
+        self.chosen = project.recordings.named(chosen) if chosen else None
+        self.called = cache(lambda name: match_recording(recordings, name))
+
+    def match(self, name: str, where: str, may_leave_out: bool) -> Recording | None:
+        recording = self.chosen or self.called(name)
+        if recording is None:
+            if not may_leave_out:
                 raise AnswerNeeded(
-                    f"{Found(path, entry)}: the project has no video called “{entry.video or path.stem}”.",
+                    f"{where}: the project has no video called “{name}”.",
                     "video",
                     "Add the video first, or name it with --video.",
                 )
-    if not found:
-        raise UserError(
-            " ".join([f"There are no labels to import in {listed([str(path) for path in paths])}.", *report.notes[:1]])
-        )
-    return found
+            self._notes.append(f"Left out {name}: no video's name starts like it.")
+        return recording
 
 
 def _store_all(project: Project, found: dict[Recording, list[Found]], options: ImportOptions, report: Imported) -> None:

@@ -15,14 +15,40 @@ class OpenSetFigures:
     """The chance that it does, and that the known frame is also classified rightly."""
 
 
-def open_set_figures(is_known: np.ndarray, is_right: np.ndarray, scores: np.ndarray) -> OpenSetFigures:
+@dataclass(frozen=True, slots=True, eq=False)
+class OpenSetCurves:
+    """At each threshold, the shares of frames that are accepted. The first accepts none."""
+
+    thresholds: np.ndarray
+    unknown: np.ndarray
+    known: np.ndarray
+    """Against `unknown`, this is the ROC curve."""
+    right: np.ndarray
+    """Known frames that are also classified rightly. Against `unknown`, this is the OSCR curve."""
+
+
+def open_set_curves(
+    is_known: np.ndarray, is_right: np.ndarray, scores: np.ndarray, counts: np.ndarray
+) -> OpenSetCurves | None:
+    """Each entry stands for `counts` frames."""
+    if is_known.all() or not is_known.any():
+        return None
+    thresholds, places = np.unique(scores, return_inverse=True)
+    unknown, known, right = (
+        np.append(0, np.bincount(places, counts * kind).cumsum()) for kind in (~is_known, is_known, is_known & is_right)
+    )
+    return OpenSetCurves(np.append(-np.inf, thresholds), unknown / unknown[-1], known / known[-1], right / known[-1])
+
+
+def open_set_figures(
+    is_known: np.ndarray, is_right: np.ndarray, scores: np.ndarray, counts: np.ndarray | None = None
+) -> OpenSetFigures:
     if not is_known.any():
         return OpenSetFigures(None, None, None)
-    right, known, unknown = is_right[is_known], scores[is_known], np.sort(scores[~is_known])
-    accuracy = 100 * float(right.mean())
-    if not len(unknown):
+    counts = np.ones(len(scores)) if counts is None else counts
+    accuracy = 100 * float(np.average(is_right[is_known], weights=counts[is_known]))
+    curves = open_set_curves(is_known, is_right, scores, counts)
+    if curves is None:
         return OpenSetFigures(accuracy, None, None)
-    beaten = 1 - (np.searchsorted(unknown, known, "left") + np.searchsorted(unknown, known, "right")) / (
-        2 * len(unknown)
-    )
-    return OpenSetFigures(accuracy, 100 * float(beaten.mean()), 100 * float((beaten * right).mean()))
+    auroc, oscr = (100 * float(np.trapezoid(shares, curves.unknown)) for shares in (curves.known, curves.right))
+    return OpenSetFigures(accuracy, auroc, oscr)

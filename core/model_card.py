@@ -1,7 +1,9 @@
 """What a trained model says about itself. It can be read without torch."""
 
 import json
-from dataclasses import asdict, dataclass
+import uuid
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,8 @@ from .errors import UserError
 FORMAT_VERSION = 1
 METADATA_KEY = "endolab"
 MODEL_SUFFIX = ".endomodel"
+IMPORTED = "imported"
+"""The method of predictions that came with no card."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,12 @@ class ModelCard:
     """All that the model's code needs to rebuild it and its preprocessing."""
     task: str = "activity"
 
+    @property
+    def title(self) -> str:
+        if self.method == IMPORTED:
+            return self.settings["name"]
+        return f"{self.method} {datetime.fromisoformat(self.created).astimezone():%d %b %H:%M:%S}"
+
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, ensure_ascii=False, indent=1)
 
@@ -39,8 +49,9 @@ class ModelCard:
             values = dict(json.loads(text))
             if values.pop("format") > FORMAT_VERSION:
                 raise UserError(f"{source} was made by a newer EndoLab. Update EndoLab to use it.")
-            return cls(**values)
-        except (ValueError, KeyError, TypeError):
+            card = cls(**values)
+            return replace(card, id=str(uuid.UUID(card.id)), created=datetime.fromisoformat(card.created).isoformat())
+        except (ValueError, KeyError, TypeError, AttributeError):
             raise UserError(f"{source} is damaged, or is not from EndoLab.") from None
 
     @classmethod

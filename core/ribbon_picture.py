@@ -29,7 +29,7 @@ def write_ribbon_picture(path: Path, project: Project, predictions: Mapping[Reco
     for place, (recording, prediction) in enumerate(predictions.items()):
         top, clock = place * _VIDEO_HEIGHT + 50, project.recordings.clock(recording)
         truth = stored_truth(project, recording, classes, project.lanes.judged_by(prediction.card).id)
-        places = places_of_predicted(project, prediction, classes)
+        places = places_of_predicted(project, prediction.classes, prediction.card, classes)
         ribbon = predicted_ribbon(prediction, places, classes, truth)
         shades += ribbon.shades
         pen.text((_LEFT, top - 8), recording.name, _INK, anchor="ld")

@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import runs_in
 from .colours import MISSED_RED, UNKNOWN_GREY, least_used_colour
 from .labels import UNKNOWN, LabelClass
-from .predictions import Prediction
+from .predictions import NO_OPINION, Prediction
 from .truth import UNLABELLED
 
 
@@ -58,10 +58,13 @@ def predicted_ribbon(
     rows = prediction.rows_at(np.arange(len(truth)))
     is_unknown = (truth != UNLABELLED) & ~np.isin(truth, places)
     kinds = np.select([prediction.rejected[rows], is_unknown], [len(shades), len(shades) + 1], prediction.best[rows])
+    kinds[prediction.best[rows] == NO_OPINION] = UNLABELLED
     return Ribbon.of_frames(kinds, [*shades, REJECTED, MISSED])
 
 
 def true_ribbon(truth: np.ndarray, places: np.ndarray, classes: Sequence[LabelClass]) -> Ribbon:
     """The truth as the model should see it: grey for every class that it never learned."""
-    shades = [Shade(label.name, label.colour) if place in places else REJECTED for place, label in enumerate(classes)]
+    shades = [
+        Shade(label.name, label.colour if place in places else UNKNOWN_GREY) for place, label in enumerate(classes)
+    ]
     return Ribbon.of_frames(truth, shades)

@@ -6,17 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
+from .comparison import Pieces, Standard, compare
 from .errors import UserError
 from .formats.predictions_table import NotPredictions, read_predictions
 from .jobs.progress import SILENT, Progress
 from .labels import UNKNOWN, Recording
-from .metrics import OpenSetFigures, open_set_figures
+from .metrics import OpenSetFigures
 from .predictions import Prediction
 from .project import Project
 from .project.recordings import match_recording
 from .project.runs import read_prediction
 from .segment_metrics import SegmentFigures, segment_figures
-from .truth import UNLABELLED, places_of_predicted, stored_truth
+from .truth import places_of_predicted
 from .words import counted, listed
 
 
@@ -49,7 +50,7 @@ def score_stored(folder: Path, progress: Progress = SILENT) -> Score:
     """The model that predicted last, on the videos that it did not learn from."""
     with Project(folder) as project:
         predictions = {}
-        latest = project.runs.predictions_by_last_model()
+        latest = next(iter(project.runs.predictions_by_model().values()), {})
         for recording, _ in progress.over(
             [recording for recording in project.recordings.all() if recording.id in latest]
         ):
@@ -107,42 +108,40 @@ def score(
     rater = project.rater_named(rater)
     withheld = {classes.index(project.classes.named(name)) for name in (*unknown, UNKNOWN)}
     places = {
-        recording: places_of_predicted(project, prediction, classes) for recording, prediction in predictions.items()
+        recording: places_of_predicted(project, prediction.classes, prediction.card, classes)
+        for recording, prediction in predictions.items()
     }
     ever_predicted = set(range(len(classes))) if unknown else {int(place) for some in places.values() for place in some}
-    passed_over = [UNLABELLED, *(classes.index(project.classes.named(name)) for name in ignored)]
-    pooled, videos, trained_on = [], [], []
-    for recording, prediction in predictions.items():
-        if prediction.frames[-1] >= recording.frames:
-            raise UserError(
-                f"The predictions for “{recording.name}” reach frame {prediction.frames[-1]}, "
-                f"but it has {recording.frames} frames. They must be from another video."
-            )
+    passed_over = [classes.index(project.classes.named(name)) for name in ignored]
+    scored, trained_on = {}, []
+    for number, (recording, prediction) in enumerate(predictions.items()):
+        check_fits(recording, prediction)
         judged = project.lanes.choose(lane) if lane else project.lanes.judged_by(prediction.card)
-        truth = stored_truth(project, recording, classes, judged.id, rater)
-        frames = np.flatnonzero(~np.isin(truth, passed_over))
-        if len(frames):
-            known = (set(places[recording]) if prediction.card else ever_predicted) - withheld
-            truth, rows = truth[frames], prediction.rows_at(frames)
-            pooled.append(
-                (
-                    truth,
-                    np.isin(truth, list(known)),
-                    places[recording][prediction.best[rows]],
-                    prediction.scores[rows],
-                )
-            )
-            videos.append(recording.name)
+        known = (set(places[recording]) if prediction.card else ever_predicted) - withheld
+        standard = Standard(classes, judged.id, known, rater)
+        pieces = compare(project, recording, prediction, places[recording], standard, number)
+        pieces = pieces[pieces.is_scored & ~np.isin(pieces.truth, passed_over)]
+        if len(pieces.truth):
+            scored[recording.name] = pieces
             if prediction.card and project.recordings.fingerprint(recording) in prediction.card.trained_on:
                 trained_on.append(recording.name)
-    if not pooled:
+    if not scored:
         raise UserError(
             f"There are no labels to score against in {listed([recording.name for recording in predictions])}."
         )
-    segments = segment_figures((truth[is_known], best[is_known]) for truth, is_known, best, _ in pooled)
-    truth, is_known, best, scores = map(np.concatenate, zip(*pooled, strict=True))
-    unknown_classes = [classes[place].name for place in np.unique(truth[~is_known])]
-    counts = int(is_known.sum()), int((~is_known).sum())
-    return Score(
-        open_set_figures(is_known, best == truth, scores), segments, videos, *counts, unknown_classes, trained_on
+    pooled = Pieces.joined(list(scored.values()))
+    segments = segment_figures(
+        (own.truth.repeat(own.lengths), own.best.repeat(own.lengths))
+        for own in (pieces[pieces.is_known] for pieces in scored.values())
     )
+    unknown_classes = [classes[place].name for place in np.unique(pooled.truth[~pooled.is_known])]
+    known_frames, unknown_frames = (int(pooled.lengths[kind].sum()) for kind in (pooled.is_known, ~pooled.is_known))
+    return Score(pooled.figures(), segments, list(scored), known_frames, unknown_frames, unknown_classes, trained_on)
+
+
+def check_fits(recording: Recording, prediction: Prediction) -> None:
+    if prediction.frames[-1] >= recording.frames:
+        raise UserError(
+            f"The predictions for “{recording.name}” reach frame {prediction.frames[-1]}, "
+            f"but it has {recording.frames} frames. They must be from another video."
+        )

@@ -36,6 +36,15 @@ def paint(segments: Segments, new: Segments) -> list[Segment]:
     return sorted([*kept, *new], key=lambda segment: segment.start)
 
 
+def relabel_span(segments: Segments, new: Segment) -> list[Segment]:
+    """Like `paint`, but what already has that class stays as it is, and no note is lost."""
+    covered = overlapping(segments, new.start, new.stop)
+    same = [old for old in covered if old.label == new.label and old.open_from is None]
+    gone = [old for old in covered if old not in same and new.start <= old.start and old.stop <= new.stop]
+    noted = replace(new, note="\n".join(old.note for old in gone if old.note))
+    return paint(segments, list(_uncovered(noted, same)))
+
+
 def erase(segments: Segments, start: int, stop: int) -> list[Segment]:
     eraser = Segment(start, stop, "")
     return [segment for segment in paint(segments, [eraser]) if segment is not eraser]

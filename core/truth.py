@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from .labels import LabelClass, Recording, Segment
-from .predictions import Prediction
+from .model_card import ModelCard
 from .project import Project
 
 UNLABELLED = -1
@@ -23,17 +23,21 @@ def truth_of(tracks: Iterable[Sequence[Segment]], classes: Sequence[LabelClass],
     return np.maximum(truth, UNLABELLED)
 
 
+def stored_tracks(project: Project, recording: Recording, lane: str, rater: str | None = None) -> list[list[Segment]]:
+    tracks = project.segments.tracks(recording.id)
+    return [project.segments.of(track) for track in tracks if track.lane == lane and rater in (None, track.rater)]
+
+
 def stored_truth(
     project: Project, recording: Recording, classes: Sequence[LabelClass], lane: str, rater: str | None = None
 ) -> np.ndarray:
-    tracks = (
-        track for track in project.segments.tracks(recording.id) if track.lane == lane and rater in (None, track.rater)
-    )
-    return truth_of(map(project.segments.of, tracks), classes, recording.frames)
+    return truth_of(stored_tracks(project, recording, lane, rater), classes, recording.frames)
 
 
-def places_of_predicted(project: Project, prediction: Prediction, classes: Sequence[LabelClass]) -> np.ndarray:
-    """For each of the model's classes, its place in the project's `classes`, or UNLABELLED if it has none."""
-    ids = dict(zip(prediction.card.classes, prediction.card.class_ids, strict=True)) if prediction.card else {}
-    successors = (project.classes.successor(ids.get(name), name) for name in prediction.classes)
+def places_of_predicted(
+    project: Project, names: Sequence[str], card: ModelCard | None, classes: Sequence[LabelClass]
+) -> np.ndarray:
+    """For each of a model's classes, its place in the project's `classes`, or UNLABELLED if it has none."""
+    ids = dict(zip(card.classes, card.class_ids, strict=True)) if card else {}
+    successors = (project.classes.successor(ids.get(name), name) for name in names)
     return np.array([classes.index(label) if label in classes else UNLABELLED for label in successors])

@@ -35,6 +35,8 @@ class Player(QObject):
         self.has_failed = False
         self.speed = 1.0
         self.direction = 0
+        self.loop = range(0)
+        """Playing forward from within these frames goes round in them."""
         self.feed: FrameFeed | None = None
         self._target = 0
         self._awaited: int | None = None
@@ -52,7 +54,7 @@ class Player(QObject):
     def open(self, video: VideoFile | None, clock: Clock, frame: int = 0) -> None:
         """With no video, the playhead still moves over the labels."""
         self.close()
-        self.clock, self.has_failed = clock, False
+        self.clock, self.has_failed, self.loop = clock, False, range(0)
         if video:
             self.feed = FrameFeed(video, self)
             self.feed.exact.connect(self._on_exact)
@@ -103,7 +105,7 @@ class Player(QObject):
     def play(self, direction: int = 1) -> None:
         if not self.feed:
             return
-        if direction > 0 and self.frame == self.clock.frames - 1:
+        if direction > 0 and self.frame == self.clock.frames - 1 and self.frame not in self.loop:
             self.seek(0)
         self.direction, self._target = direction, self.frame
         self._restart_clock()
@@ -150,13 +152,14 @@ class Player(QObject):
     def _tick(self) -> None:
         if not self.feed or not self.direction:
             return
-        last = self.clock.frames - 1 if self.direction > 0 else 0
+        is_looping = self.direction > 0 and self.frame in self.loop and len(self.loop) > 1
+        last = self.loop[-1] if is_looping else self.clock.frames - 1 if self.direction > 0 else 0
         if self.frame == last:
-            self.pause()
+            self.seek(self.loop[0]) if is_looping else self.pause()
             return
         now, is_fast = self._video_time(), self.speed > 1
         stride = max(round(self.speed * self.clock.rate / _PICTURES_PER_SECOND), 1) if is_fast else 1
-        due = self.clock.frame_at(now)
+        due = min(self.clock.frame_at(now), last) if is_looping else self.clock.frame_at(now)
         due -= 0 if due == last else due % stride
         lag = abs(self.clock.time_of(due) - self.clock.time_of(self.frame))
         if (due - self.frame) * self.direction > 0 and not self._rest.isActive():

@@ -44,7 +44,7 @@ class ProjectCommands:
             Command("locate_video", "Locate this video…", self._locate_video),
             Command("remove_video", "Remove this video from the project", self._remove_video),
         )
-        self._exchange = Exchange(session, actions, window)
+        self.exchange = Exchange(session, actions, window)
         add(
             Command("close_project", "Close the project", session.close, ("Ctrl+W",), needs=with_project),
             Command("quit", "Quit", window.close, ("Ctrl+Q",), needs=always),
@@ -68,7 +68,7 @@ class ProjectCommands:
         if videos:
             self._add(videos, labels)
         elif labels:
-            self._exchange.import_files(labels)
+            self.exchange.import_files(labels)
 
     def _open_project(self, folder: Path) -> None:
         self._session.open(folder)
@@ -133,7 +133,7 @@ class ProjectCommands:
         if lines:
             session.told.emit("\n".join(lines), bool(added.refused))
         if labels:
-            self._exchange.import_files(labels)
+            self.exchange.import_files(labels)
 
     def _new_project(self) -> None:
         name = QFileDialog.getSaveFileName(self._window, "New project", str(self._start_folder() / f"study{SUFFIX}"))[0]

@@ -12,6 +12,7 @@ from .banner import Banner
 from .canvas import Canvas
 from .help import add_help
 from .history_commands import HistoryCommands
+from .modelling.commands import ModelCommands
 from .outlining.outlined_row import OutlinedRow
 from .outlining.outlines import Outlines
 from .outlining.tool_box import ToolBox
@@ -42,12 +43,14 @@ class Window(QMainWindow):
         self.timeline = TimelinePanel(session, actions)
         self.outlines = Outlines(session, self.canvas)
         tools = ToolBox(self.outlines, actions)
+        models = ModelCommands(session, actions, self)
         self.workspaces = Workspaces(
-            Shared(session, actions, self.canvas, self.timeline, tools, OutlinedRow(self.outlines))
+            Shared(session, actions, self.canvas, self.timeline, tools, OutlinedRow(self.outlines), models)
         )
         self.menuBar().setCornerWidget(self.workspaces.tabs)
         self.workspaces.tabs.hide()
         self.files.job_opened = lambda: self.workspaces.enter("Calibrate")
+        self.files.exchange.predictions_imported = lambda: self.workspaces.enter("Review")
         self.videos = VideoList(session, actions)
         actions.add(
             "View",

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from .actions import Actions
 from .canvas import Canvas
+from .modelling.commands import ModelCommands
 from .outlining.outlined_row import OutlinedRow
 from .outlining.tool_box import ToolBox
 from .session import Session
@@ -21,6 +22,7 @@ class Shared:
     timeline: TimelinePanel
     tools: ToolBox
     outlined_row: OutlinedRow
+    models: ModelCommands
 
 
 class Workspace(QObject):

@@ -23,6 +23,7 @@ class Entry:
 
 WORKSPACES = {
     "Label": Entry("endolab.gui.label.workspace:LabelWorkspace", ("Activities", "Model")),
+    "Review": Entry("endolab.gui.review.workspace:ReviewWorkspace", ("Review", "Model")),
     "Calibrate": Entry("endolab.gui.calibrate.workspace:CalibrateWorkspace", ("Calibration",)),
 }
 
@@ -40,7 +41,9 @@ class Workspaces(QStackedWidget):
         shared.actions.add(
             "Edit",
             Command("escape", "Cancel, or end the activity at the playhead", self._escape, ("Esc",)),
-            Command("confirm", "Close the outline, or confirm the open end", self._confirm, ("Return", "Enter")),
+            Command(
+                "confirm", "Close the outline, confirm the open end, or accept", self._confirm, ("Return", "Enter")
+            ),
             Command("delete", "Delete", self._delete, ("Del", "Backspace")),
         )
         shared.actions.add(
@@ -67,7 +70,7 @@ class Workspaces(QStackedWidget):
         self.setCurrentWidget(self.current.panel)
         self.tabs.setCurrentIndex(list(WORKSPACES).index(title))
         shared.actions.hide_menus(
-            {menu for other, entry in WORKSPACES.items() if other != title for menu in entry.menus}
+            {menu for entry in WORKSPACES.values() for menu in entry.menus} - set(WORKSPACES[title].menus)
         )
         self.current.set_active(True)
         shared.canvas.setFocus()

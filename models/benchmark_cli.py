@@ -1,5 +1,6 @@
 """The benchmark commands."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,18 +8,15 @@ import typer
 
 from ..core.console import (
     AsJson,
-    Device,
     LaneName,
     ProjectPath,
     RaterName,
-    Seed,
     WorkFolder,
     progress_bar,
     show,
     work_folder,
 )
-from .activity.settings import DEFAULT_METHOD, Recipe, TrainingOptions
-from .options import Method, Unknown, Weights, names_in
+from .options import HowToTrain, Unknown, names_in, with_training_options
 
 commands = typer.Typer(
     help="Train and score on fixed splits, as the OSSAR paper does.", no_args_is_help=True, rich_markup_mode=None
@@ -36,58 +34,59 @@ _HEADINGS = {
 
 
 @commands.command()
+@with_training_options
 def jigsaws(
+    how: HowToTrain,
     data: Annotated[Path, typer.Argument(metavar="DIR", help="JIGSAWS, or one task's folder.")],
     task: Annotated[str, typer.Option(help="Suturing, Knot_Tying or Needle_Passing.")],
-    method: Method = DEFAULT_METHOD,
     work: WorkFolder = None,
-    weights: Weights = None,
-    device: Device = "auto",
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Run the paper's five folds. With --work, a stopped run resumes."""
+    """Run the paper's five folds. --method takes several, or all for its table. With --work, a stopped run resumes."""
     from .activity.protocol import task_named
 
-    chosen = task_named(task)
+    chosen, each_method = task_named(task), how.for_each_method()
     from .activity.benchmark import benchmark_jigsaws
 
-    options = TrainingOptions(Recipe(method.lower()), weights=weights, device=device, seed=seed)
     with work_folder(work) as folder, progress_bar() as progress:
-        result = benchmark_jigsaws(data, chosen, folder, options, progress)
-    folds = {f"Repetition {fold['repetition']}": fold for fold in result["folds"]}
-    _show(result, folds | {"Mean": result, "The paper's OSSAR": result["paper"]}, as_json)
+        results = [benchmark_jigsaws(data, chosen, folder, one, step) for one, step in progress.over(each_method)]
+    _show(results, as_json)
 
 
 @commands.command()
+@with_training_options
 def project(
+    how: HowToTrain,
     project: ProjectPath,
     test: Annotated[
         list[str], typer.Option(metavar="NAME,...", help="The videos to score on. It learns from the rest.")
     ],
     unknown: Unknown = None,
-    method: Method = DEFAULT_METHOD,
     lane: LaneName = None,
     rater: RaterName = None,
-    weights: Weights = None,
-    device: Device = "auto",
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Run one fixed split of a project, as the paper does for DREAMS."""
+    """Run one fixed split of a project, as the paper does for DREAMS. A stopped run resumes."""
     withheld, tested = names_in(project, unknown, test)
+    each_method = [replace(one, unknown=withheld, lane=lane, rater=rater) for one in how.for_each_method()]
     from .activity.benchmark import benchmark_project
 
-    options = TrainingOptions(Recipe(method.lower()), withheld, (), lane, rater, weights, device, seed)
-    with work_folder(None) as folder, progress_bar() as progress:
-        result = benchmark_project(project, tested, folder, options, progress)
-    _show(result, {result["method"]: result}, as_json)
+    with progress_bar() as progress:
+        results = [benchmark_project(project, tested, one, step) for one, step in progress.over(each_method)]
+    _show(results, as_json)
 
 
-def _show(result: dict[str, Any], rows: dict[str, dict[str, Any]], as_json: bool) -> None:
+def _show(results: list[dict[str, Any]], as_json: bool) -> None:
     if as_json:
-        show(result, as_json)
+        show(results[0] if len(results) == 1 else {"methods": results}, as_json)
         return
-    print(f"{'':18}" + "".join(f"{heading:>9}" for heading in _HEADINGS.values()))
+    folds = [fold for fold in results[0]["folds"] if "repetition" in fold] if len(results) == 1 else []
+    rows = {f"Repetition {fold['repetition']}": fold for fold in folds} | {one["title"]: one for one in results}
+    width = max(map(len, rows))
+    beside = "   The paper" if "paper" in results[0] else ""
+    print(" " * width + "".join(f"{heading:>9}" for heading in _HEADINGS.values()) + beside)
     for title, row in rows.items():
-        print(f"{title:18}" + "".join(f"{'':9}" if row.get(key) is None else f"{row[key]:9.1f}" for key in _HEADINGS))
+        cells = "".join(f"{'':9}" if row.get(key) is None else f"{row[key]:9.1f}" for key in _HEADINGS)
+        paper = row.get("paper")
+        beside = "   {accuracy:.1f} / {auroc:.1f} / {oscr:.1f}".format(**paper) if paper else ""
+        print(f"{title:{width}}{cells}{beside}{' (its OSSAR)' if paper and not paper['is_same'] else ''}")

@@ -1,5 +1,6 @@
 """Commands that use torch. Each imports it when it runs, so that --help is quick."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,6 @@ from ..core.console import (
     LaneName,
     ProjectPath,
     RaterName,
-    Seed,
     WorkFolder,
     progress_bar,
     say,
@@ -21,36 +21,33 @@ from ..core.console import (
 from ..core.errors import UserError
 from ..core.words import counted
 from . import benchmark_cli
-from .activity.settings import DEFAULT_METHOD, Recipe, TrainingOptions
-from .options import Method, Unknown, Weights, names_in
+from .options import HowToTrain, Unknown, names_in, with_training_options
 
 commands = typer.Typer()
 commands.add_typer(benchmark_cli.commands, name="benchmark")
 
 
 @commands.command()
+@with_training_options
 def train(
+    how: HowToTrain,
     project: ProjectPath,
     out: Annotated[
         Path | None, typer.Option("--out", "-o", metavar="MODEL", help="By default, among the project's runs.")
     ] = None,
-    method: Method = DEFAULT_METHOD,
     unknown: Unknown = None,
     videos: Annotated[
         list[str] | None, typer.Option(metavar="NAME,...", help="By default, all that have labels.")
     ] = None,
     lane: LaneName = None,
     rater: RaterName = None,
-    weights: Weights = None,
-    device: Device = "auto",
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Train an activity model on the labelled videos."""
+    """Train an activity model on the labelled videos. A stopped run resumes."""
     withheld, names = names_in(project, unknown, videos)
+    options = replace(how.options(), unknown=withheld, videos=names, lane=lane, rater=rater)
     from .activity import training
 
-    options = TrainingOptions(Recipe(method.lower()), withheld, names, lane, rater, weights, device, seed)
     with progress_bar() as progress:
         trained = training.train(project, out, options, progress)
     say(*trained.summary(), f"Wrote {trained.path}.")

@@ -63,5 +63,5 @@ def labels_in(project, recording):
 
 def contents(project):
     """All that people entered, to compare two states of a project."""
-    tables = ("recordings", "sources", "classes", "lanes", "segments", "instruments", "contours")
+    tables = ("recordings", "sources", "classes", "lanes", "segments", "reviewed", "instruments", "contours")
     return {table: project.store.rows(f"SELECT * FROM {table} ORDER BY id") for table in tables}

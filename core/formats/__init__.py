@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from ..errors import UserError
+from ..errors import AnswerNeeded, UserError
 from . import jigsaws, segments_table
 from .entries import Entry, LabelFormat, Units
+from .predictions_table import is_predictions_table
 from .text import read_text
 
 FORMATS = {
@@ -32,6 +33,10 @@ def read_labels(
     text = read_text(path)
     if not text.strip():
         raise NotLabels(f"{path} is empty.")
+    if is_predictions_table(path, text):
+        raise AnswerNeeded(
+            f"{path} holds predictions, not labels.", "predictions", "Give --predictions to review them."
+        )
     for label_format in candidates:
         entries = label_format.read(path, text, units)
         if entries is not None:

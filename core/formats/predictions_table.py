@@ -10,10 +10,11 @@ from ..labels import UNKNOWN, name_key
 from ..model_card import ModelCard
 from ..predictions import Prediction
 from .numbers import frame_reader, number_in
-from .table import as_text, heading_key, read_table, write_table
+from .table import as_text, find_header, heading_key, read_table, write_table
 from .text import read_text
 
 _COLUMNS = ("frame", "time", "label", "best_known", "unknown_score")
+_HEADINGS = {column: [heading_key(column)] for column in _COLUMNS}
 _NEEDED = {"frame", "best_known", "unknown_score"}
 
 
@@ -34,9 +35,12 @@ def write_predictions(path: Path, prediction: Prediction, times: np.ndarray) -> 
     write_table(path, _COLUMNS, rows)
 
 
+def is_predictions_table(path: Path, text: str) -> bool:
+    return find_header(path, text, _HEADINGS, _NEEDED.issubset) is not None
+
+
 def read_predictions(path: Path) -> Prediction:
-    headings = {column: [heading_key(column)] for column in _COLUMNS}
-    rows = read_table(path, read_text(path), headings, _NEEDED.issubset)
+    rows = read_table(path, read_text(path), _HEADINGS, _NEEDED.issubset)
     if rows is None:
         raise NotPredictions(f"{path} is not a predictions table, whose columns are {', '.join(_COLUMNS)}.")
     if not rows:
@@ -57,9 +61,8 @@ def read_predictions(path: Path) -> Prediction:
     keys, scores, rejected = zip(*map(values.__getitem__, frames), strict=True)
     place_of = {key: place for place, key in enumerate(classes)}
     best_places = np.array([place_of[key] for key in keys])
-    return Prediction(
-        tuple(classes.values()), np.array(frames), best_places, np.array(scores), np.array(rejected), card
-    )
+    columns = np.array(frames), best_places, np.array(scores), np.array(rejected), np.ones(len(frames))
+    return Prediction(tuple(classes.values()), *columns, card)
 
 
 def _card_path(table: Path) -> Path:

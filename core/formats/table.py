@@ -45,6 +45,14 @@ def read_table(
     path: Path, text: str, headings: Mapping[str, Sequence[str]], is_enough: Callable[[set[str]], bool]
 ) -> list[TableRow] | None:
     """The rows under the first line that names enough columns, or None. `headings` has spellings, best first."""
+    found = find_header(path, text, headings, is_enough)
+    return list(_rows(path, *found)) if found else None
+
+
+def find_header(
+    path: Path, text: str, headings: Mapping[str, Sequence[str]], is_enough: Callable[[set[str]], bool]
+) -> tuple[Iterator[tuple[int, list[str]]], list[str], dict[str, int]] | None:
+    """The lines after it, its cells, and the place of each column."""
     for delimiter in _DELIMITERS:
         lines = split_lines(path, text, delimiter)
         try:
@@ -56,7 +64,7 @@ def read_table(
                 continue
         except UserError:
             continue  # quotes that make no sense with this delimiter
-        return list(_rows(path, lines, header, places))
+        return lines, header, places
     return None
 
 

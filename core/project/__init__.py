@@ -17,6 +17,7 @@ from .classes import Classes
 from .contours import Contours
 from .lanes import Lanes
 from .recordings import Recordings
+from .reviewed import Reviewed
 from .runs import Runs
 from .segments import Segments
 from .store import Store
@@ -43,7 +44,8 @@ class Project:
         self.segments = Segments(self.store)
         self.contours = Contours(self.store)
         self.bookmarks = Bookmarks(self.store)
-        self.runs = Runs(self.folder / "runs")
+        self.reviewed = Reviewed(self.store)
+        self.runs = Runs(self.folder / "runs", self.store)
 
     @classmethod
     def create(cls, folder: Path | str, template: str | None = None, rater: str | None = None) -> Self:

@@ -46,5 +46,6 @@ class Lanes:
         with self._store.edit("Delete lane"):
             if len(self.all()) == 1:
                 raise UserError("A project keeps at least one lane.")
-            self._store.delete("segments", "lane", lane_id)
+            for table in ("segments", "reviewed"):
+                self._store.delete(table, "lane", lane_id)
             self._store.delete("lanes", "id", lane_id)

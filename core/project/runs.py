@@ -3,22 +3,29 @@
 import io
 import uuid
 import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from ..embeddings import Embeddings
 from ..errors import UserError
 from ..files import write_whole
 from ..model_card import MODEL_SUFFIX, ModelCard
 from ..predictions import Prediction
+from .store import Store
 
 
 class Runs:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, store: Store) -> None:
         self.calibrations = folder / "calibrations"
         self._models = folder / "models"
         self._predictions = folder / "predictions"
+        self._embeddings = folder / "embeddings"
+        self._store = store
 
     def new_model_path(self) -> Path:
         return self._models / f"{datetime.now():%Y-%m-%d %H.%M.%S}{MODEL_SUFFIX}"
@@ -34,15 +41,13 @@ class Runs:
 
     def save_prediction(self, recording: str, prediction: Prediction) -> None:
         assert prediction.card is not None
-        content = io.BytesIO()
-        np.savez(
-            content,
-            frames=prediction.frames,
-            best=prediction.best,
-            scores=prediction.scores,
-            card=prediction.card.to_json(),
-        )
-        write_whole(self._predictions / recording / f"{uuid.UUID(prediction.card.id)}.npz", content.getvalue())
+        path = _path(self._predictions, recording, prediction.card.id)
+        _save(path, {**prediction.columns(), "card": prediction.card.to_json()})
+
+    def as_chosen(self, path: Path) -> Prediction:
+        """At the threshold that the user has chosen for its model."""
+        prediction = read_prediction(path)
+        return prediction.at_threshold(self.threshold(prediction.card)) if prediction.card else prediction
 
     def predictions(self, recording: str) -> list[Path]:
         """One for each model, the newest first."""
@@ -53,20 +58,61 @@ class Runs:
         return {path.parent.name for path in self._predictions.glob("*/*.npz")}
 
     def latest_prediction(self, recording: str) -> Prediction | None:
-        return next(map(read_prediction, self.predictions(recording)), None)
+        return next(map(self.as_chosen, self.predictions(recording)), None)
 
-    def predictions_by_last_model(self) -> dict[str, Path]:
-        """For each recording that the model which predicted last has seen."""
-        paths = _newest_first(self._predictions, "*/*.npz")
-        return {path.parent.name: path for path in paths if path.name == paths[0].name}
+    def predictions_by_model(self) -> dict[str, dict[str, Path]]:
+        """By the model's id and then the recording's. The model that predicted last comes first."""
+        by_model: dict[str, dict[str, Path]] = {}
+        for path in _newest_first(self._predictions, "*/*.npz"):
+            by_model.setdefault(path.stem, {})[path.parent.name] = path
+        return by_model
+
+    def save_embeddings(self, recording: str, model: str, embeddings: Embeddings) -> None:
+        kept = embeddings.thinned()
+        _save(_path(self._embeddings, recording, model), {"frames": kept.frames, "vectors": kept.vectors})
+
+    def embeddings(self, recording: str, model: str) -> Embeddings | None:
+        path = _path(self._embeddings, recording, model)
+        if not path.is_file():
+            return None
+        with _opened(path) as stored:
+            return Embeddings(stored["frames"], stored["vectors"])
+
+    def models_with_embeddings(self) -> list[str]:
+        """The newest first."""
+        return list(dict.fromkeys(path.stem for path in _newest_first(self._embeddings, "*/*.npz")))
+
+    def threshold(self, card: ModelCard) -> float:
+        chosen = self._store.recall(f"threshold {card.id}")
+        return card.threshold if chosen is None else chosen
+
+    def choose_threshold(self, model: str, threshold: float | None) -> None:
+        """None goes back to the model's own."""
+        self._store.remember(f"threshold {model}", threshold)
 
 
 def read_prediction(path: Path) -> Prediction:
+    with _opened(path) as stored:
+        card = ModelCard.from_json(stored["card"].item(), path)
+        return Prediction(tuple(card.classes), **{name: stored[name] for name in stored if name != "card"}, card=card)
+
+
+def _path(folder: Path, recording: str, model: str) -> Path:
+    return folder / recording / f"{uuid.UUID(model)}.npz"
+
+
+def _save(path: Path, arrays: Mapping[str, Any]) -> None:
+    content = io.BytesIO()
+    np.savez(content, **arrays)
+    write_whole(path, content.getvalue())
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     try:
         with np.load(path) as stored:
-            card = ModelCard.from_json(stored["card"].item(), path)
-            return Prediction.by(card, stored["frames"], stored["best"], stored["scores"])
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            yield stored
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
         raise UserError(f"{path} is damaged. Predict this video again.") from None
 
 

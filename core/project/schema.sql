@@ -71,6 +71,17 @@ SELECT segments.*, iif(open_from IS NULL, stop, min(stop, max(open_from, ifnull(
 FROM segments LEFT JOIN watched USING (id)
 WHERE NOT proposal;
 
+-- Frames that a person has decided on in review.
+CREATE TABLE reviewed (
+    id TEXT PRIMARY KEY,
+    recording TEXT NOT NULL REFERENCES recordings DEFERRABLE INITIALLY DEFERRED,
+    lane TEXT NOT NULL REFERENCES lanes DEFERRABLE INITIALLY DEFERRED,
+    rater TEXT NOT NULL,
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL
+);
+CREATE INDEX reviewed_of_recording ON reviewed (recording, lane);
+
 CREATE TABLE instruments (
     id TEXT PRIMARY KEY,
     recording TEXT NOT NULL REFERENCES recordings DEFERRABLE INITIALLY DEFERRED,

@@ -30,10 +30,10 @@ class Segments:
         query = "SELECT 1 FROM labelled WHERE recording = ? AND lane = ? AND confirmed_stop < stop"
         return bool(self._store.value(query, recording, lane))
 
-    def counts(self) -> dict[str, int]:
-        """How many segments each class has."""
-        rows = self._store.rows("SELECT label, count(*) AS segments FROM labelled GROUP BY label")
-        return {row["label"]: row["segments"] for row in rows}
+    def counts(self, lane: str | None = None) -> dict[str, int]:
+        """How many segments each class has, in that lane or in all."""
+        query = "SELECT label, count(*) AS segments FROM labelled WHERE lane = ifnull(?, lane) GROUP BY label"
+        return {row["label"]: row["segments"] for row in self._store.rows(query, lane)}
 
     def frames_labelled(self, recording: str | None = None) -> dict[str, int]:
         """For each recording, the confirmed frames of its fullest track."""
@@ -57,10 +57,8 @@ class Segments:
                 if not 0 <= segment.start < segment.stop <= frames:
                     raise UserError(f"Frames {segment.start} up to {segment.stop} are not within the video's {frames}.")
                 if old.pop(segment.id, None) != segment:
-                    # Once corrected, an imported label is a person's work, which a later import must not replace.
-                    self._put(
-                        track, replace(segment, origin="person") if by_hand and segment.origin == "import" else segment
-                    )
+                    # Once corrected, a label is a person's work: imports must not replace it, and scores may use it.
+                    self._put(track, replace(segment, origin="person") if by_hand else segment)
             for segment_id in old:
                 self._store.delete("segments", "id", segment_id)
 

@@ -12,7 +12,10 @@ from ..labels import new_id
 from .database import Database, Row
 
 Kind = Literal["do", "undo", "redo", "fixed"]
-TABLES = ("recordings", "sources", "classes", "lanes", "segments", "watched", "instruments", "contours", "calibrations")
+TABLES = (
+    *("recordings", "sources", "classes", "lanes", "segments", "watched", "reviewed"),
+    *("instruments", "contours", "calibrations"),
+)
 _OVERLAPS = """
     SELECT 1 FROM (
         SELECT start, lag(stop) OVER (PARTITION BY lane, rater ORDER BY start) AS previous_stop

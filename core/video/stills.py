@@ -1,13 +1,17 @@
-"""Writes frames as picture files."""
+"""Single frames, as files or as small pictures."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
+
 from ..jobs.ahead import one_ahead
 from ..jobs.progress import SILENT, Progress
+from ..labels import Region
 from ..pictures import write_png
-from .picture import Converter
+from .file import VideoFile
+from .picture import Converter, Cropper
 from .reader import VideoReader
 
 
@@ -20,3 +24,14 @@ def write_frames(reader: VideoReader, numbers: Collection[int], folder: Path, pr
         for done, (number, frame) in enumerate(frames):
             progress(done / len(numbers), "Writing frames")
             write_png(folder / f"{number:06}.png", to_bgr(frame))
+
+
+def small_pictures(
+    wanted: Sequence[tuple[VideoFile, Region, int]], size: tuple[int, int], progress: Progress = SILENT
+) -> list[np.ndarray]:
+    """That region of each of those frames, in RGB."""
+    pictures = []
+    for (video, region, number), _ in progress.over(wanted):
+        with video.open() as reader:
+            pictures.append(Cropper(reader.index, region, size)(reader.frame(number)))
+    return pictures

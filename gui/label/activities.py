@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QAction, QCursor, QKeySequence
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
 from ...core import segment_edits as edits
 from ...core.errors import UserError
 from ...core.labels import LabelClass, Segment
-from .. import theme
 from ..actions import Actions, Command
+from ..class_menus import ClassPopup, ClassShortcuts
 from ..session import Session
 from ..timeline.view import TimelineView
-from ..widgets import ask_text, menu_text
-from .key_menu import KeyMenu
+from ..widgets import ask_text
 from .watching import Watching
 
 EditAt = Callable[[Sequence[Segment], int], list[Segment]]
@@ -28,17 +27,15 @@ class Activities:
         self._running: str | None = None
         """The segment that a key last started, which Esc ends."""
         self._out_is_set = False
-        self._class_menu = actions.menus["Activities"].addMenu("Start at the playhead")
-        self._listed: list[LabelClass] = []
-        session.edited.connect(self._list_classes)
-        session.recording_changed.connect(self._list_classes)
+        menu = actions.menus["Activities"].addMenu("Start at the playhead")
+        self._class_keys = ClassShortcuts(session, menu, self.label)
         session.player.moved.connect(self._stretch_marks)
         view.marks_changed.connect(self._on_marks)
 
     def set_active(self, is_active: bool) -> None:
         """In another workspace the class keys rest, and watching confirms nothing."""
         self._watching.is_on = is_active
-        self._list_classes()
+        self._class_keys.set_on(is_active)
 
     def add_commands(self) -> None:
         add = partial(self._actions.add, "Activities")
@@ -120,7 +117,7 @@ class Activities:
             names = ("split", "merge", "note", *(["confirm"] if current.open_from else []), "delete")
             menu.addActions([self._actions[name] for name in names])
         else:
-            menu.addMenu(self._class_menu)
+            menu.addMenu(self._class_keys.menu)
         menu.popup(where)
 
     def _apply(self, description: str, edit: Callable[[list[Segment]], list[Segment]]) -> None:
@@ -142,11 +139,12 @@ class Activities:
         self._edit(f"Merge {' into '.join(names)}", edits.merge_with_next)
 
     def _relabel_menu(self) -> QMenu:
-        menu, frame = KeyMenu("Relabel", self._view), self._session.player.frame
-        for label in self._session.classes.values():
-            relabel = partial(self._edit, f"Relabel as {label.name}", partial(edits.relabel, label=label.id), frame)
-            menu.add_choice(theme.swatch(label.colour, label.key), label.name, label.key, relabel)
-        return menu
+        frame = self._session.player.frame
+
+        def relabel(label: LabelClass) -> None:
+            self._edit(f"Relabel as {label.name}", partial(edits.relabel, label=label.id), frame)
+
+        return ClassPopup("Relabel", self._view, self._session.classes.values(), relabel)
 
     def _ask_note(self) -> None:
         self._session.player.pause()
@@ -170,14 +168,14 @@ class Activities:
 
     def _on_marks(self) -> None:
         self._out_is_set = True
-        if self._view.marks:
+        if self._view.marks and self._watching.is_on:
             self._session.hinted.emit(
                 "A class's key labels the marked stretch. Delete clears its labels, and Esc drops the marks."
             )
 
     def _stretch_marks(self, frame: int) -> None:
         """Until the out point is set, it follows the playhead."""
-        if self._view.marks and not self._out_is_set:
+        if self._view.marks and not self._out_is_set and self._watching.is_on:
             self._view.set_marks((self._view.marks[0], max(frame, self._view.marks[0]) + 1))
             self._out_is_set = False
 
@@ -186,15 +184,3 @@ class Activities:
         segments, frames = session.segments, session.video.frames
         places = edits.boundaries(segments) if kind == "boundary" else edits.gaps(segments, frames)
         session.jump_among([min(place, frames - 1) for place in places], direction, kind)
-
-    def _list_classes(self) -> None:
-        classes = list(self._session.classes.values()) if self._session.recording and self._watching.is_on else []
-        if classes == self._listed:
-            return
-        self._listed = classes
-        self._class_menu.clear()
-        for label in classes:
-            action = QAction(theme.swatch(label.colour), menu_text(label.name), self._class_menu, autoRepeat=False)
-            action.setShortcut(QKeySequence(label.key))
-            action.triggered.connect(lambda _=False, label=label: self.label(label))
-            self._class_menu.addAction(action)

@@ -25,7 +25,7 @@ class ShownPrediction(QObject):
         self._arriving: dict[str, list[Prediction]] = {}
         self._soon = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_REPAINTS)
         self._soon.timeout.connect(self._recolour)
-        session.recording_changed.connect(self._load)
+        session.recording_changed.connect(self.load)
         session.edited.connect(self._on_edit)
 
     @property
@@ -35,7 +35,7 @@ class ShownPrediction(QObject):
     def await_rows(self, recordings: Collection[str]) -> None:
         """From a job that has just started. With none, back to what is stored."""
         self._awaited, self._arriving = recordings, {}
-        self._load()
+        self.load()
 
     def receive(self, partial: PartialPrediction) -> None:
         self._arriving.setdefault(partial.recording, []).append(partial.rows)
@@ -45,7 +45,7 @@ class ShownPrediction(QObject):
 
     def _on_edit(self, tables: frozenset[str]) -> None:
         if "runs" in tables:
-            self._load()
+            self.load()
         elif tables & {"segments", "watched", "classes"}:
             self._recolour_soon()
 
@@ -53,7 +53,7 @@ class ShownPrediction(QObject):
         if not self._soon.isActive():
             self._soon.start()
 
-    def _load(self) -> None:
+    def load(self) -> None:
         session, self.prediction = self._session, None
         try:
             if session.recording and not self.is_awaited:
@@ -75,6 +75,9 @@ class ShownPrediction(QObject):
                 session.recording.frames,
             )
             self.ribbon = predicted_ribbon(
-                self.prediction, places_of_predicted(session.project, self.prediction, classes), classes, truth
+                self.prediction,
+                places_of_predicted(session.project, self.prediction.classes, self.prediction.card, classes),
+                classes,
+                truth,
             )
         self.changed.emit()

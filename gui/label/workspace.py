@@ -28,6 +28,8 @@ class LabelWorkspace(Workspace):
         self.classes = ClassPanel(session, actions, self.activities.label)
         self._lanes = LaneCommands(session, actions, canvas)
         self.shown = ShownPrediction(session)
+        shared.models.awaiting.connect(self.shown.await_rows)
+        shared.models.arrived.connect(self.shown.receive)
         self.instruments = InstrumentPanel(shared.tools, actions)
         self.model = ModelPanel(session, actions, self.shown)
         layout = column(self.classes, self.instruments, self.model, spacing=0)
@@ -44,6 +46,8 @@ class LabelWorkspace(Workspace):
     def set_active(self, is_active: bool) -> None:
         super().set_active(is_active)
         self.activities.set_active(is_active)
+        if is_active:
+            self.shown.load()  # its threshold may have been moved in Review
         self._refresh()
 
     def cancel(self) -> bool:

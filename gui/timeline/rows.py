@@ -112,6 +112,13 @@ class Row(pg.GraphicsObject):
     def can_drag_at(self, x: float) -> bool:
         return False
 
+    def grips(self, y: float) -> bool:
+        """Whether a press at that height starts a drag up and down, which goes to `slide` and then `release`."""
+        return False
+
+    def slide(self, y: float) -> None:
+        pass
+
     def describe(self, frame: int) -> str:
         return ""
 

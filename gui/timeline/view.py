@@ -35,7 +35,7 @@ class TimelineView(pg.GraphicsView):
         self._marks_item, self._playhead = _band(theme.TEXT, 0.2, z=10), _band("#ffffff", 0.3, z=11)
         for item in (self._box, self._axis, self._marks_item, self._playhead):
             self.scene().addItem(item)
-        self._drag: Callable[[float], None] | None = None
+        self._drag: Callable[[QPointF], None] | None = None
         self._dragged_row: Row | None = None
         self._box.sigXRangeChanged.connect(self._rescale)
         player.moved.connect(self._follow)
@@ -101,11 +101,13 @@ class TimelineView(pg.GraphicsView):
         if self._drag or event.button() == Qt.MouseButton.RightButton:
             return
         if event.button() == Qt.MouseButton.MiddleButton:
-            self._drag = lambda to: self.pan(scale.seconds_at(x) - self.time_scale.seconds_at(to))
+            self._drag = lambda to: self.pan(scale.seconds_at(x) - self.time_scale.seconds_at(to.x()))
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._drag = lambda to: self._mark_between(scale.frame_at(x), self.time_scale.frame_at(to))
+            self._drag = lambda to: self._mark_between(scale.frame_at(x), self.time_scale.frame_at(to.x()))
+        elif row and x >= GUTTER and row.grips(event.position().y() - row.y()):
+            self._drag, self._dragged_row = lambda to: row.slide(to.y() - row.y()), row
         elif row and row.press(x):
-            self._drag, self._dragged_row = row.drag, row
+            self._drag, self._dragged_row = lambda to: row.drag(to.x()), row
         elif x >= GUTTER:
             self._drag = self._scrub
             self._player.seek(scale.frame_at(x))
@@ -113,7 +115,9 @@ class TimelineView(pg.GraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x, row = event.position().x(), self._row_at(event.position())
         if self._drag:
-            self._drag(x)
+            self._drag(event.position())
+        elif row and x >= GUTTER and row.grips(event.position().y() - row.y()):
+            self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
         else:
             self.viewport().setCursor(
                 Qt.CursorShape.SizeHorCursor if row and row.can_drag_at(x) else Qt.CursorShape.ArrowCursor
@@ -144,8 +148,8 @@ class TimelineView(pg.GraphicsView):
     def _row_at(self, position: QPointF) -> Row | None:
         return next((row for row in self.rows if 0 <= position.y() - row.y() < row.height + _ROW_GAP), None)
 
-    def _scrub(self, x: float) -> None:
-        frame = self.time_scale.frame_at(x)
+    def _scrub(self, to: QPointF) -> None:
+        frame = self.time_scale.frame_at(to.x())
         if frame != self._player.frame:
             self._player.seek(frame, is_drag=True)
 

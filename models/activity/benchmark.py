@@ -13,30 +13,28 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import UserError
-from ...core.files import files_in, write_whole
+from ...core.files import files_in, write_if_possible
 from ...core.importing import import_labels
 from ...core.jobs.progress import SILENT, Progress
 from ...core.labels import Recording
-from ...core.predictions import Prediction
 from ...core.project import Project, is_project
 from ...core.project.adding import add_videos
 from ...core.scoring import score
 from ...core.video.file import VIDEO_SUFFIXES
 from ..devices import device_named, memory_explained
-from .methods import method_named
-from .predictor import Predictor
-from .protocol import Task
+from .protocol import JigsawsTask, published
 from .settings import TrainingOptions
-from .training import train
+from .training import train_without_threshold
 
 Row = dict[str, Any]
 _TRIAL = re.compile(r"(.*_[A-Z]\d\d(\d))(?:_capture1)?")
 _FIGURES = ("accuracy", "auroc", "oscr", "edit", "f1_10", "f1_25", "f1_50")
 
 
-def benchmark_jigsaws(data: Path, task: Task, work: Path, options: TrainingOptions, progress: Progress = SILENT) -> Row:
+def benchmark_jigsaws(
+    data: Path, task: JigsawsTask, work: Path, options: TrainingOptions, progress: Progress = SILENT
+) -> Row:
     """Each fold leaves out one repetition of every surgeon. Folds that `work` already holds are not run again."""
-    method_named(options.recipe.method)
     device_named(options.device)
     study = _import_task(data, task, work, progress.part(0, 0.05))
     with Project(study) as project:
@@ -49,65 +47,61 @@ def benchmark_jigsaws(data: Path, task: Task, work: Path, options: TrainingOptio
         present = [label.name for label in project.classes.trainable()]
         options = replace(options, unknown=[name for name in present if name not in task.known])
         ignored = [name for name in options.unknown if name not in task.unknown]
-        inputs = version("endolab"), options, project.store.value("SELECT max(id) || count(*) FROM edits")
     if len(set(repetition_of.values())) < 2:
         raise UserError(
             f"{data} has labelled videos of fewer than two repetitions of {task.name}, so there are no folds."
         )
     folds = []
     for repetition, step in progress.part(0.05, 1).over(sorted(set(repetition_of.values()))):
-        kept = work / f"fold-{hashlib.sha256(repr((inputs, repetition)).encode()).hexdigest()[:16]}.json"
-        figures = _recalled(kept)
-        if figures is None:
-            tested = [one for one, own in repetition_of.items() if own == repetition]
-            learned = [one.name for one in repetition_of if one not in tested]
-            figures = _run_split(study, tested, replace(options, videos=learned), ignored, work, step)
-            write_whole(kept, json.dumps(figures).encode())
+        tested = [one for one, own in repetition_of.items() if own == repetition]
+        learned = [one.name for one in repetition_of if one not in tested]
+        figures = _run_split(study, tested, replace(options, videos=learned), ignored, step)
         folds.append({"repetition": repetition, **figures})
     means = {name: _mean([fold[name] for fold in folds]) for name in _FIGURES}
-    return {
-        "task": task.name,
-        "method": options.recipe.method,
-        **means,
-        "folds": folds,
-        "paper": dict(zip(_FIGURES, task.published, strict=False)),
-    }
+    paper, is_same = published(task, options.recipe.method, options.recipe.terms)
+    beside = dict(zip(_FIGURES, paper, strict=False)) | {"is_same": is_same}
+    return {"task": task.name, **_named(options), **means, "folds": folds, "paper": beside}
 
 
-def benchmark_project(
-    study: Path, test: Sequence[str], work: Path, options: TrainingOptions, progress: Progress = SILENT
-) -> Row:
+def benchmark_project(study: Path, test: Sequence[str], options: TrainingOptions, progress: Progress = SILENT) -> Row:
     """One fixed split: it learns from every other labelled video. Only the project's cache is written to."""
     with Project(study) as project:
         tested, labelled = [project.recordings.named(name) for name in test], project.segments.frames_labelled()
         learned = [one.name for one in project.recordings.all() if one.id in labelled and one not in tested]
     if not tested or not learned or any(one.id not in labelled for one in tested):
         raise UserError("A benchmark needs labelled videos to test on, named with --test, and others to learn from.")
-    figures = _run_split(study, tested, replace(options, videos=learned), (), work, progress)
-    return {"method": options.recipe.method, **figures, "folds": [figures]}
+    figures = _run_split(study, tested, replace(options, videos=learned), (), progress)
+    return {**_named(options), **figures, "folds": [figures]}
+
+
+def _named(options: TrainingOptions) -> Row:
+    return {"method": options.recipe.method, "preset": options.recipe.preset or None, "title": options.recipe.title}
 
 
 @memory_explained()
 def _run_split(
-    study: Path,
-    tested: Sequence[Recording],
-    options: TrainingOptions,
-    ignored: Sequence[str],
-    work: Path,
-    progress: Progress,
+    study: Path, tested: Sequence[Recording], options: TrainingOptions, ignored: Sequence[str], progress: Progress
 ) -> Row:
-    predictor = Predictor(train(study, work / "model", options, progress.part(0, 0.8)).path, options.device)
+    """The figures are kept in the project's cache, for as long as nothing in it is edited."""
     with Project(study) as project:
-        recordings, predictions = project.recordings, {}
-        for one, step in progress.part(0.8, 1, "Predicting").over(tested):
-            predictions[one] = Prediction.joined(
-                list(predictor.rows(recordings.video(one), recordings.clock(one), one.region, step))
-            )
+        recordings = project.recordings
+        last_edit = project.store.value("SELECT id FROM edits ORDER BY number DESC")
+        inputs = repr((version("endolab"), last_edit, tested, options, ignored))
+        kept = recordings.cache_root / f"split-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}.json"
+        with suppress(OSError, ValueError):
+            return json.loads(kept.read_bytes())
+        predictor = train_without_threshold(project, options, progress.part(0, 0.8))
+        predictions = {
+            one: predictor.whole(recordings.video(one), recordings.clock(one), one.region, step)
+            for one, step in progress.part(0.8, 1, "Predicting").over(tested)
+        }
         scored = score(project, predictions, lane=options.lane, rater=options.rater, ignored=ignored)
-    return asdict(scored.figures) | asdict(scored.segments) | {"videos": scored.videos}
+    figures = asdict(scored.figures) | asdict(scored.segments) | {"videos": scored.videos}
+    write_if_possible(kept, json.dumps(figures).encode())
+    return figures
 
 
-def _import_task(data: Path, task: Task, work: Path, progress: Progress) -> Path:
+def _import_task(data: Path, task: JigsawsTask, work: Path, progress: Progress) -> Path:
     """`data` is the task's folder, or any folder above it."""
     files = [
         path
@@ -130,12 +124,6 @@ def _import_task(data: Path, task: Task, work: Path, progress: Progress) -> Path
         raise UserError("\n".join(refused.values()))
     import_labels(study, labels)
     return study
-
-
-def _recalled(path: Path) -> Row | None:
-    with suppress(OSError, ValueError):
-        return json.loads(path.read_bytes())
-    return None
 
 
 def _mean(values: list[float | None]) -> float | None:

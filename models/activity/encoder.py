@@ -1,4 +1,7 @@
-"""What a frame looks like: the third stage of a frozen ResNet, pooled to a grid, since where things are matters."""
+"""What a frame looks like, from the third stage of a frozen ResNet.
+
+It is pooled twice: to a grid, since where things are matters, and over what moves, which is mostly the instruments.
+"""
 
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +15,8 @@ from ..artefact import Tensors, digest_of
 from .settings import Preprocessing
 
 _GRID = (3, 4)
+MOVING_FEATURES = 256
+GRID_FEATURES = MOVING_FEATURES * _GRID[0] * _GRID[1]
 _UNUSED = ("layer4.", "fc.")
 
 
@@ -26,26 +31,31 @@ class Encoder:
         )
 
     @torch.inference_mode()
-    def __call__(self, pictures: np.ndarray) -> np.ndarray:
-        """From RGB bytes, shaped (pictures, height, width, 3)."""
+    def __call__(self, pictures: np.ndarray, speeds: np.ndarray) -> np.ndarray:
+        """From RGB bytes, shaped (pictures, height, width, 3), and the speed in each cell of the network's map."""
         batch = (torch.from_numpy(pictures).to(self._device) - self._mean) / self._deviation
         maps = self._network(batch.permute(0, 3, 1, 2))[0]
-        return nn.functional.adaptive_avg_pool2d(maps, _GRID).flatten(1).sqrt().cpu().numpy()
+        weights = torch.from_numpy(speeds).to(maps)[:, None].square() + 1e-4
+        moving = (maps * weights).sum((2, 3)) / weights.sum((2, 3))
+        return torch.cat([nn.functional.adaptive_avg_pool2d(maps, _GRID).flatten(1), moving], 1).sqrt().cpu().numpy()
 
     @cached_property
     def _network(self) -> nn.Module:
         import timm  # which takes seconds, and is not needed when every feature is cached
 
         network = timm.create_model(self.preprocessing.encoder, features_only=True, out_indices=[3]).eval()
-        try:
-            network.load_state_dict(self.weights)
-        except RuntimeError:
-            raise UserError(
-                f"These weights are not those of a {self.preprocessing.encoder}. Check the weights folder."
-            ) from None
+        load_weights(network, self.weights)
         for module in network.modules():
             _fold_batch_norms(module)
         return network.to(self._device, memory_format=torch.channels_last)
+
+
+def load_weights(network: nn.Module, weights: Tensors) -> None:
+    """Those of a classifier on top are passed over."""
+    try:
+        network.load_state_dict({name: tensor for name, tensor in weights.items() if not name.startswith("fc.")})
+    except RuntimeError:
+        raise UserError("These weights are not those of a ResNet-18. Check the weights folder.") from None
 
 
 def _fold_batch_norms(module: nn.Module) -> None:

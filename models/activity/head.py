@@ -3,11 +3,13 @@
 import torch
 from torch import nn
 
-LOGIT_SCALE = 16.0
+from .methods.reciprocal import cosine_logits
+from .timing import View
+
 _CHANNELS = 64
 _DILATIONS = (1, 2, 4, 8, 16)
 REACH = sum(_DILATIONS)
-"""How many steps before and after a moment affect it."""
+"""How many steps each way affect a moment."""
 
 
 class HalfDropout(nn.Module):
@@ -23,29 +25,29 @@ class HalfDropout(nn.Module):
 class DilatedLayer(nn.Module):
     """A convolution written as a matrix product, which at this size is much faster on a CPU."""
 
-    def __init__(self, dilation: int) -> None:
+    def __init__(self, dilation: int, view: View) -> None:
         super().__init__()
-        self.dilation = dilation
+        self.dilation, self.padding = dilation, view.reach(dilation)
         self.mix = nn.Sequential(
             nn.Linear(3 * _CHANNELS, _CHANNELS), nn.ReLU(), nn.Linear(_CHANNELS, _CHANNELS), HalfDropout()
         )
 
     def forward(self, state: torch.Tensor) -> torch.Tensor:
-        padded = nn.functional.pad(state, (0, 0, self.dilation, self.dilation))
-        return state + self.mix(torch.cat([padded[:, : state.shape[1]], state, padded[:, 2 * self.dilation :]], 2))
+        padded = nn.functional.pad(state, (0, 0, *self.padding))
+        taps = [padded.narrow(1, tap * self.dilation, state.shape[1]) for tap in range(3)]
+        return state + self.mix(torch.cat(taps, 2))
 
 
 class Head(nn.Module):
-    def __init__(self, features: int, classes: int) -> None:
+    def __init__(self, features: int, classes: int, view: View) -> None:
         super().__init__()
-        self.layers = nn.Sequential(HalfDropout(), nn.Linear(features, _CHANNELS), *map(DilatedLayer, _DILATIONS))
+        dilated = (DilatedLayer(dilation, view) for dilation in _DILATIONS)
+        self.layers = nn.Sequential(HalfDropout(), nn.Linear(features, _CHANNELS), *dilated)
         self.points = nn.Parameter(0.1 * torch.randn(classes, _CHANNELS))
-        self.radius = nn.Parameter(torch.zeros(1))
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         """Embeddings, from features. Both are shaped (sequences, steps, channels)."""
         return self.layers(features)
 
     def logits(self, embeddings: torch.Tensor) -> torch.Tensor:
-        unit = nn.functional.normalize
-        return LOGIT_SCALE * unit(embeddings, dim=-1) @ unit(self.points, dim=-1).T
+        return cosine_logits(embeddings, self.points)

@@ -1,66 +1,80 @@
-"""The training samples that a model remembers, to tell how far a new moment is from all that it has seen."""
+"""The training samples that a model remembers, to tell how far a new moment is from each class that it has seen."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import torch
-from torch.nn.functional import avg_pool1d, normalize
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from .projection import COMPONENTS
+from .timing import View
 
 _NEIGHBOURS = 10
-_MOST_SAMPLES = 10_000
-_CONTEXT_STEPS = 5
-_SMOOTHING_STEPS = 3
-REACH = _CONTEXT_STEPS + 2 * (_SMOOTHING_STEPS // 2)
+_NEIGHBOURS_IN_CLASS = 20
+_MOST_SAMPLES = 12_000
+_BACKGROUND_STEPS = 15
+_CONTEXT_STEPS = 8
+_CONTEXT_PLACES = 5
+REACH = _BACKGROUND_STEPS + 1 + _CONTEXT_STEPS
 
 
-def smoothed(values: torch.Tensor) -> torch.Tensor:
-    """Along the first of two axes."""
-    return avg_pool1d(values.T, _SMOOTHING_STEPS, 1, _SMOOTHING_STEPS // 2, count_include_pad=False).T
+def contexts_of(components: Tensor, view: View) -> Tensor:
+    """Each step's untrained features beside those a little earlier and later, at unit length.
+
+    Appearance counts as its change from the surrounding seconds, or the nearest samples would merely share the scene.
+    """
+    grid, moving, motion = components.split(COMPONENTS, 1)
+    changes = (part - view.mean(part, _BACKGROUND_STEPS) for part in (grid, moving))
+    parts = torch.cat([normalize(part, eps=1e-3) for part in (*changes, motion)], 1)
+    return normalize(view.around(view.smoothed(parts, 1), _CONTEXT_STEPS, _CONTEXT_PLACES))
 
 
-def in_context(features: torch.Tensor, steps: torch.Tensor) -> torch.Tensor:
-    """Those steps' features beside the ones a little earlier and later, at unit length."""
-    offsets = torch.tensor([-_CONTEXT_STEPS, 0, _CONTEXT_STEPS], device=steps.device)
-    return normalize(smoothed(features)[(steps[:, None] + offsets).clamp(0, len(features) - 1)].flatten(1))
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Memory:
-    embeddings: torch.Tensor
+class Memory(NamedTuple):
+    embeddings: Tensor
     """Shaped (heads, samples, channels), at unit length."""
-    contexts: torch.Tensor
-    labels: torch.Tensor
+    contexts: Tensor
+    counts: Tensor
+    """Of each class. The samples are in order of class."""
 
     @classmethod
-    def of(cls, features: list[torch.Tensor], embeddings: list[torch.Tensor], labels: list[torch.Tensor]) -> "Memory":
+    def of(cls, samples: Iterable[tuple[Tensor, Tensor]], labels: list[Tensor], classes: int) -> "Memory":
+        """From the embeddings and contexts of each sequence."""
         every_label = torch.cat(labels)
-        kept = _fair_sample(every_label).split([len(sequence) for sequence in labels])
-        steps = [chosen.nonzero()[:, 0] for chosen in kept]
-        return cls(
-            normalize(torch.cat([part[:, chosen] for part, chosen in zip(embeddings, steps, strict=True)], 1), dim=-1),
-            torch.cat([in_context(part, chosen) for part, chosen in zip(features, steps, strict=True)]).half(),
-            every_label[torch.cat(kept)],
+        kept = _fair_sample(every_label)
+        embeddings, contexts = zip(
+            *(
+                (normalize(embedded[:, chosen], dim=-1), context[chosen])
+                for (embedded, context), chosen in zip(samples, kept.split(list(map(len, labels))), strict=True)
+            ),
+            strict=True,
         )
+        order = every_label[kept].argsort(stable=True)
+        counts = every_label[kept].bincount(minlength=classes)
+        whole = cls(torch.cat(embeddings, 1)[:, order], torch.cat(contexts)[order], counts)
+        # Rounded as it will be stored, so that a model judges the same before and after saving.
+        return whole.as_type(torch.float16).as_type(torch.float32)
 
-    def distance_in_embedding(self, embeddings: torch.Tensor) -> torch.Tensor:
-        return _mean_distance(normalize(embeddings, dim=-1) @ self.embeddings.transpose(1, 2)).mean(0)
+    def as_type(self, kind: torch.dtype) -> "Memory":
+        return Memory(self.embeddings.to(kind), self.contexts.to(kind), self.counts)
 
-    def distance_within_class(self, features: torch.Tensor, classes: torch.Tensor) -> torch.Tensor:
-        """In the untrained features, which keep what training throws away: what makes an unknown activity different."""
-        contexts = in_context(features, torch.arange(len(features), device=features.device))
-        distances = features.new_empty(len(features))
-        for label in classes.unique():
-            distances[classes == label] = _mean_distance(
-                contexts[classes == label] @ self.contexts[self.labels == label].float().T
-            )
-        return distances
+    def distance_in_embedding(self, embeddings: Tensor) -> Tensor:
+        """The logarithm, averaged over the heads."""
+        pairs = zip(normalize(embeddings, dim=-1), self.embeddings, strict=True)
+        return torch.stack([_log_distance(own @ kept.T, _NEIGHBOURS) for own, kept in pairs]).mean(0)
 
-
-def _mean_distance(similarities: torch.Tensor) -> torch.Tensor:
-    nearest = similarities.topk(min(_NEIGHBOURS, similarities.shape[-1])).values
-    return (1 - nearest.mean(-1)).clamp(min=1e-6)
+    def distance_to_each_class(self, contexts: Tensor) -> Tensor:
+        """The logarithm. Training throws away what makes an unknown activity different, and the contexts keep it."""
+        by_class = (contexts @ self.contexts.T).split(self.counts.tolist(), 1)
+        return torch.stack([_log_distance(similarities, _NEIGHBOURS_IN_CLASS) for similarities in by_class], 1)
 
 
-def _fair_sample(labels: torch.Tensor) -> torch.Tensor:
+def _log_distance(similarities: Tensor, neighbours: int) -> Tensor:
+    nearest = similarities.topk(min(neighbours, similarities.shape[-1])).values
+    return (1 - nearest.mean(-1).nan_to_num(-1)).clamp(min=1e-4).log()
+
+
+def _fair_sample(labels: Tensor) -> Tensor:
     """Which samples to keep. Past the limit the largest classes are thinned, so that rare ones stay whole."""
     counts = labels.bincount().cpu()
     quota = int(counts.max())

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from ...core.embeddings import Embeddings
 from ...core.errors import UserError, message_for
 from ...core.files import check_writable
 from ...core.formats.predictions_table import write_predictions
@@ -35,11 +36,12 @@ def predict_in_project(
         recordings = list(dict.fromkeys(map(project.recordings.named, videos)))
         for recording, step in progress.over(recordings, (recording.duration for recording in recordings)):
             with _failure_noted(result):
-                clock, parts = project.recordings.clock(recording), []
+                clock, parts, embedded = project.recordings.clock(recording), [], []
                 step = step.named(f"Predicting {recording.name}")
                 step(0)
-                for part in predictor.rows(project.recordings.video(recording), clock, recording.region):
+                for part, embeddings in predictor.rows(project.recordings.video(recording), clock, recording.region):
                     parts.append(part)
+                    embedded.append(embeddings)
                     step(
                         (part.until or recording.frames) / recording.frames,
                         partial=PartialPrediction(recording.id, part),
@@ -47,6 +49,7 @@ def predict_in_project(
                 prediction = Prediction.joined(parts)
                 if out:
                     write_predictions(out / f"{recording.name}.csv", prediction, clock.edges)
+                project.runs.save_embeddings(recording.id, predictor.card.id, Embeddings.joined(embedded))
                 project.runs.save_prediction(recording.id, prediction)
                 result.videos.append(recording.name)
     return result
@@ -63,15 +66,15 @@ def predict_files(
             name, video = free_name(path, result.videos), VideoFile.at(path, work)
             with video.open(step.part(0, 0.05, f"Reading {name}")) as reader:
                 clock, region = reader.index.clock, find_region(reader)
-            parts = list(predictor.rows(video, clock, region, step.part(0.05, 1, f"Predicting {name}")))
-            write_predictions(out / f"{name}.csv", Prediction.joined(parts), clock.edges)
+            prediction = predictor.whole(video, clock, region, step.part(0.05, 1, f"Predicting {name}"))
+            write_predictions(out / f"{name}.csv", prediction, clock.edges)
             result.videos.append(name)
             result.notes.extend([f"{name}: {reader.index.damage}"] if reader.index.damage else [])
     return result
 
 
 def _prepare(model: Path, out: Path | None, device: str) -> tuple[Predictor, Predicted]:
-    predictor = Predictor(model, device)
+    predictor = Predictor.load(model, device)
     if out:
         check_writable(out / "predictions.csv")
     return predictor, Predicted([], [], [])

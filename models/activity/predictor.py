@@ -1,53 +1,78 @@
-"""A trained model, loaded and ready for videos."""
+"""A trained model, ready for videos."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from ...core.clock import Clock
+from ...core.embeddings import Embeddings
+from ...core.errors import UserError
 from ...core.jobs.progress import SILENT, Progress
 from ...core.labels import Region
+from ...core.model_card import ModelCard
 from ...core.predictions import Prediction
 from ...core.video.file import VideoFile
 from ..artefact import load_artefact, under
 from ..devices import device_named
-from .encoder import Encoder
-from .features import VideoFeatures
-from .methods import method_named
-from .model import Classifier
+from .classifier import Classifier, Task
+from .features import Reader
+from .fitting import kind_of
 from .sequences import pooled
-from .settings import Preprocessing
+from .settings import Preprocessing, Recipe
 
 
+@dataclass(frozen=True, slots=True, eq=False)
 class Predictor:
-    def __init__(self, path: Path, device: str = "auto") -> None:
-        self.card, tensors = load_artefact(path)
-        place = device_named(device)
-        self._stride: int = self.card.settings["stride"]
-        self._encoder = Encoder(
-            under("encoder", tensors), Preprocessing.from_card(self.card.settings["preprocessing"]), place
-        )
-        self._classifier = Classifier.from_tensors(under("classifier", tensors), method_named(self.card.method), place)
+    card: ModelCard
+    reader: Reader
+    classifier: Classifier
 
-    def rows(self, video: VideoFile, clock: Clock, region: Region, progress: Progress = SILENT) -> Iterator[Prediction]:
-        """The prediction in consecutive parts, as they become known."""
-        features = VideoFeatures(video, clock, region, self._encoder)
-        done = 0
-        with closing(features.read(features.all_blocks, progress)) as blocks:
-            for best, scores in self._classifier.judge_stream(_in_steps(blocks, self._stride)):
-                frames = features.frames[done : done + len(best) * self._stride]
+    @classmethod
+    def load(cls, path: Path, device: str = "auto") -> "Predictor":
+        (card, tensors), place = load_artefact(path), device_named(device)
+        try:
+            recipe, preprocessing = card.settings["recipe"], card.settings["preprocessing"]
+            task = Task(Recipe.from_card(recipe), len(card.classes), Preprocessing.from_card(preprocessing))
+            classifier = kind_of(task.recipe).from_tensors(under("classifier", tensors), task, place)
+        except (KeyError, TypeError):
+            raise UserError(f"{path} is a kind of model that this EndoLab cannot run. Train it again.") from None
+        return cls(card, Reader(task.recipe, task.preprocessing, under("encoder", tensors), place), classifier)
+
+    def rows(
+        self, video: VideoFile, clock: Clock, region: Region, progress: Progress = SILENT
+    ) -> Iterator[tuple[Prediction, Embeddings]]:
+        """In consecutive parts, as they become known."""
+        card, samples, stride = self.card, self.reader.samples(video, clock, region), self.card.settings["stride"]
+        # Looking only back, a step's verdict holds from its last sample on, so the steps start that much earlier.
+        lead, done = stride - 1 if card.method == "look-back" else 0, 0
+        with closing(samples.read(samples.all_blocks, progress)) as blocks:
+            for verdicts in self.classifier.judge_stream(_in_steps(blocks, stride, lead)):
+                frames = samples.frames[done : done + len(verdicts.best) * stride]
+                if not len(frames):
+                    continue
                 done += len(frames)
-                until = int(features.frames[done]) if done < len(features.frames) else None
-                best, scores = (np.repeat(values, self._stride)[: len(frames)] for values in (best, scores))
-                yield Prediction.by(self.card, frames, best, scores, until)
+                until = int(samples.frames[done]) if done < len(samples.frames) else None
+                steps = np.arange(len(frames)) // stride
+                best, confidence, scores = (values[steps] for values in verdicts[:3])
+                yield (
+                    Prediction(
+                        tuple(card.classes), frames, best, scores, scores > card.threshold, confidence, card, until
+                    ),
+                    Embeddings(frames[::stride], verdicts.embeddings[steps[::stride]]),
+                )
+
+    def whole(self, video: VideoFile, clock: Clock, region: Region, progress: Progress = SILENT) -> Prediction:
+        return Prediction.joined([part for part, _ in self.rows(video, clock, region, progress)])
 
 
-def _in_steps(blocks: Iterable[np.ndarray], stride: int) -> Iterator[np.ndarray]:
+def _in_steps(blocks: Iterable[np.ndarray], stride: int, lead: int) -> Iterator[np.ndarray]:
+    """`lead` copies of the first sample go in front."""
     left_over = None
     for block in blocks:
-        samples = block if left_over is None else np.concatenate([left_over, block])
+        samples = np.concatenate([block[:1].repeat(lead, 0) if left_over is None else left_over, block])
         whole = len(samples) - len(samples) % stride
         left_over = samples[whole:]
         if whole:

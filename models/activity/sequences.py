@@ -19,9 +19,10 @@ class LabelledSequence:
 
     features: np.ndarray
     labels: np.ndarray
+    frames: np.ndarray
 
     def only(self, steps: np.ndarray) -> "LabelledSequence":
-        return LabelledSequence(self.features[steps], self.labels[steps])
+        return LabelledSequence(self.features[steps], self.labels[steps], self.frames[steps])
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +50,10 @@ def pooled(features: np.ndarray, starts: np.ndarray) -> np.ndarray:
     return (np.add.reduceat(features, starts, dtype=np.float32) / counts[:, None]).astype(np.float16)
 
 
-def labelled_sequence(features: np.ndarray, labels: np.ndarray, stride: int) -> LabelledSequence:
+def labelled_sequence(features: np.ndarray, labels: np.ndarray, frames: np.ndarray, stride: int) -> LabelledSequence:
     """From samples to steps. No step mixes two labels."""
     starts = np.concatenate([np.arange(start, stop, stride) for start, stop in zip(*runs_in(labels), strict=True)])
-    return LabelledSequence(pooled(features, starts), labels[starts]).only(labels[starts] != CUT)
+    return LabelledSequence(pooled(features, starts), labels[starts], frames[starts])
 
 
 def split_for_threshold(sequences: list[LabelledSequence], random: np.random.Generator) -> Split:

@@ -1,153 +1,150 @@
 """The job that trains a model on a project's labels."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+import hashlib
+import math
+import shutil
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
+from ...core.embeddings import Embeddings
 from ...core.errors import UserError
 from ...core.jobs.progress import SILENT, Progress
-from ...core.labels import UNKNOWN, LabelClass, Lane, Recording, new_id
+from ...core.labels import new_id
 from ...core.model_card import ModelCard
 from ...core.outputs import check_output
 from ...core.project import Project
-from ...core.truth import UNLABELLED, stored_truth
-from ...core.words import counted, listed
-from ..artefact import prefixed, save_artefact
+from ...core.words import listed
+from ..artefact import digest_of, prefixed, save_artefact
 from ..devices import device_named, memory_explained
+from ..training_loop import Run
 from ..weights import pretrained
-from .encoder import Encoder
-from .features import BLOCK, VideoFeatures
-from .fitting import fit
-from .methods import method_named
+from .classifier import Task
+from .features import Reader
+from .fitting import fit, try_out
+from .lessons import Lesson, check_enough, lessons_of, truths_in
+from .predictor import Predictor
 from .results import Trained
-from .sequences import CUT, LabelledSequence, labelled_sequence, stride_for
+from .sequences import CUT, LabelledSequence, stride_for
 from .settings import PRETRAINED, Preprocessing, TrainingOptions
 
-_FITTING_COSTS_BLOCKS = 40
-_WITHHELD = UNLABELLED - 1
+_FITTING_COSTS_BLOCKS = {"": 40, "reduced": 20, "paper": 20_000}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _Lesson:
-    recording: Recording
-    fingerprint: str
-    features: VideoFeatures
-    labels: np.ndarray
-    """For each sample, its class's place in the project's classes, or CUT."""
+class _Course:
+    """All that fitting needs."""
 
-    @property
-    def blocks(self) -> list[int]:
-        return np.unique(np.flatnonzero(self.labels != CUT) // BLOCK).tolist()
+    lessons: list[Lesson]
+    sequences: list[LabelledSequence]
+    task: Task
+    run: Run
+    reader: Reader
+    card: ModelCard
+    """With a threshold that rejects nothing."""
+    notes: list[str]
+    progress: Progress
+    """What is left of it."""
+
+    def forget_checkpoints(self) -> None:
+        if self.run.checkpoints:
+            shutil.rmtree(self.run.checkpoints, ignore_errors=True)
 
 
 @memory_explained()
 def train(
     folder: Path, out: Path | None = None, options: TrainingOptions | None = None, progress: Progress = SILENT
 ) -> Trained:
-    """With no `out`, the model goes among the project's runs."""
-    options = options or TrainingOptions()
-    notes: list[str] = []
-    method_named(options.recipe.method)
-    device = device_named(options.device)
+    """With no `out`, the model goes among the project's runs. Started again after a stop, it resumes."""
     with Project(folder) as project:
         out = out or project.runs.new_model_path()
         check_output(out)
-        classes, lane = project.classes.all(), project.lanes.choose(options.lane)
-        truths = _truths(project, classes, lane, options, notes)
-        progress(0, "Loading the pretrained network")
-        encoder = Encoder(pretrained(PRETRAINED, options.weights), Preprocessing(), device)
-        lessons = _lessons(project, truths, encoder, options, notes)
-    learned = sorted({int(label) for lesson in lessons for label in np.unique(lesson.labels)} - {CUT})
-    _check_enough(learned, notes)
-    stride = stride_for([lesson.labels for lesson in lessons])
-    costs = [len(lesson.features.missing(lesson.blocks)) + 0.02 for lesson in lessons]
-    share = sum(costs) / (sum(costs) + _FITTING_COSTS_BLOCKS)
-    sequences = [
-        _sequence(lesson, learned, stride, step) for lesson, step in progress.part(0, share).over(lessons, costs)
-    ]
-    fitted = fit(sequences, len(learned), options.recipe, device, options.seed, progress.part(share, 1))
-    if not fitted.held_out_by_recording:
+        course = _prepare(project, options or TrainingOptions(), progress)
+        sequences, task, notes = course.sequences, course.task, course.notes
+        share = 1 / (task.recipe.heads + 1) if task.recipe.is_temporal else 0.45
+        trial = try_out(sequences, task, course.run, course.progress.part(0, share, "Setting the threshold"))
+        classifier = fit(sequences, task, course.run, course.progress.part(share, 0.95, "Training"))
+        card = replace(course.card, threshold=trial.threshold, created=_now())
+        embedded = [
+            Embeddings(sequence.frames, classifier.judge(sequence.features).embeddings)
+            for sequence, _ in course.progress.part(0.95, 1, "Training").over(sequences)
+        ]
+        tensors = prefixed("encoder", course.reader.weights) | prefixed("classifier", classifier.tensors())
+        save_artefact(out, card, tensors)
+        course.forget_checkpoints()
+        with suppress(UserError):  # a read-only project can still be learned from
+            for lesson, embeddings in zip(course.lessons, embedded, strict=True):
+                project.runs.save_embeddings(lesson.recording.id, card.id, embeddings)
+    if not trial.by_recording:
         notes.append(
             "No whole video could be held out, so the threshold comes from held-out blocks of time. "
             "Expect too much grey on new videos until more are labelled."
         )
+    return Trained(out, card, [lesson.recording.name for lesson in course.lessons], trial.accuracy, notes)
+
+
+def train_without_threshold(project: Project, options: TrainingOptions, progress: Progress = SILENT) -> Predictor:
+    """The classifier that `train` makes, for benchmarks, none of whose figures depends on a threshold."""
+    course = _prepare(project, options, progress)
+    classifier = fit(course.sequences, course.task, course.run, course.progress.named("Training"))
+    course.forget_checkpoints()
+    return Predictor(course.card, course.reader, classifier)
+
+
+def _prepare(project: Project, options: TrainingOptions, progress: Progress) -> _Course:
+    recipe, device, notes = options.recipe, device_named(options.device), list[str]()
+    classes, lane = project.classes.all(), project.lanes.choose(options.lane)
+    truths = truths_in(project, classes, lane, options, notes)
+    progress(0, "Loading the pretrained network")
+    weights, preprocessing = pretrained(PRETRAINED, options.weights), Preprocessing()
+    reader = Reader(recipe, preprocessing, weights, device)
+    lessons = lessons_of(project, truths, reader, options, notes)
+    learned = sorted({int(label) for lesson in lessons for label in np.unique(lesson.labels)} - {CUT})
+    check_enough(learned, notes)
+    _note_classes_not_learned(project, [classes[place].id for place in learned], options, notes)
+    stride = stride_for([lesson.labels for lesson in lessons])
+    if not recipe.is_temporal:  # single frames are thinned, not averaged
+        lessons, stride = [lesson.thinned(stride) for lesson in lessons], 1
+    costs = [len(lesson.samples.missing(lesson.blocks)) + 0.02 for lesson in lessons]
+    share = sum(costs) / (sum(costs) + _FITTING_COSTS_BLOCKS[recipe.preset])
+    sequences = [
+        lesson.sequence(learned, stride, step) for lesson, step in progress.part(0, share).over(lessons, costs)
+    ]
     card = ModelCard(
         id=new_id(),
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        method=options.recipe.method,
+        created=_now(),
+        method=recipe.method,
         classes=[classes[place].name for place in learned],
         class_ids=[classes[place].id for place in learned],
         lane_id=lane.id,
-        threshold=fitted.threshold,
+        threshold=math.inf,
         trained_on=[lesson.fingerprint for lesson in lessons],
         settings={
-            "preprocessing": asdict(encoder.preprocessing),
+            "preprocessing": asdict(preprocessing),
             "stride": stride,
-            "recipe": asdict(options.recipe),
+            "recipe": asdict(recipe),
             "seed": options.seed,
         },
     )
-    save_artefact(out, card, prefixed("encoder", encoder.weights) | prefixed("classifier", fitted.classifier.tensors()))
-    return Trained(out, card, [lesson.recording.name for lesson in lessons], fitted.held_out_accuracy, notes)
+    digest = hashlib.sha256(repr((version("endolab"), card.settings, card.trained_on, str(device))).encode())
+    digest.update(digest_of(weights))
+    for lesson in lessons:
+        digest.update(repr(lesson.recording.region).encode() + lesson.labels.tobytes())
+    run = Run(device, (options.seed,), project.recordings.cache_root / f"training-{digest.hexdigest()[:16]}")
+    task = Task(recipe, len(learned), preprocessing, weights)
+    return _Course(lessons, sequences, task, run, reader, card, notes, progress.part(share, 1))
 
 
-def _truths(
-    project: Project, classes: Sequence[LabelClass], lane: Lane, options: TrainingOptions, notes: list[str]
-) -> dict[Recording, np.ndarray]:
-    """For each recording with something to learn: each frame's class, or UNLABELLED, or _WITHHELD."""
-    rater = project.rater_named(options.rater)
-    withheld = [classes.index(project.classes.named(name)) for name in (*options.unknown, UNKNOWN)]
-    recordings = [project.recordings.named(name) for name in options.videos] or project.recordings.all()
-    truths, open_ends = {}, []
-    for recording in recordings:
-        truth = stored_truth(project, recording, classes, lane.id, rater)
-        truth[np.isin(truth, withheld)] = _WITHHELD
-        if (truth >= 0).any():
-            truths[recording] = truth
-        elif options.videos:
-            notes.append(f"Left out {recording.name}, which has no labels to learn from.")
-        if project.segments.has_open_end(recording.id, lane.id):
-            open_ends.append(recording.name)
-    if open_ends:
-        notes.append(f"Open ends that nobody has watched were left out, in {listed(open_ends, most=3)}.")
-    _check_enough({int(label) for truth in truths.values() for label in np.unique(truth) if label >= 0}, notes)
-    return truths
+def _note_classes_not_learned(project: Project, learned: list[str], options: TrainingOptions, notes: list[str]) -> None:
+    in_use = project.segments.counts(project.lanes.choose(options.lane).id).keys() - set(learned)
+    in_use -= {project.classes.named(name).id for name in options.unknown}
+    if names := [label.name for label in project.classes.trainable() if label.id in in_use]:
+        notes.append(f"Not learned, since the chosen videos have no labels of it: {listed(names)}.")
 
 
-def _lessons(
-    project: Project, truths: dict[Recording, np.ndarray], encoder: Encoder, options: TrainingOptions, notes: list[str]
-) -> list[_Lesson]:
-    lessons = []
-    for recording, truth in truths.items():
-        try:
-            video = project.recordings.video(recording)
-        except UserError as error:
-            if options.videos:
-                raise
-            notes.append(f"{error} It was left out.")
-            continue
-        features = VideoFeatures(video, project.recordings.clock(recording), recording.region, encoder)
-        labels = truth[features.frames]
-        # A sample's motion is measured from the sample before, so that one must not be withheld either.
-        follows_withheld = np.append(False, labels[:-1] == _WITHHELD)
-        labels = np.where((labels < 0) | follows_withheld, CUT, labels)
-        if (labels != CUT).any():
-            lessons.append(_Lesson(recording, video.fingerprint, features, labels))
-    return lessons
-
-
-def _check_enough(learned: Collection[int], notes: list[str]) -> None:
-    if len(learned) < 2:
-        has = f"Training needs labels of at least two classes, and has {counted(len(learned), 'class')}."
-        raise UserError(" ".join([has, *notes[:3], "Label a few seconds of each, or withhold fewer."]))
-
-
-def _sequence(lesson: _Lesson, learned: list[int], stride: int, progress: Progress) -> LabelledSequence:
-    features = np.concatenate(
-        list(lesson.features.read(lesson.blocks, progress.named(f"Watching {lesson.recording.name}")))
-    )
-    labels = np.concatenate([lesson.labels[block * BLOCK : (block + 1) * BLOCK] for block in lesson.blocks])
-    return labelled_sequence(features, np.where(labels == CUT, CUT, np.searchsorted(learned, labels)), stride)
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

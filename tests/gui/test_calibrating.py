@@ -101,7 +101,7 @@ def test_without_opengl_the_outline_stays(engineer, monkeypatch, tmp_path):
 def test_from_a_bare_video_to_a_calibration(start, job, scene):
     user, setup = start(job.with_name("tracked.mp4")), read_setup(job)
     user.settle()
-    user.press("Ctrl+2")
+    user.press("Ctrl+3")
     workspace, state, steps = calibrating(user)
     steps["Camera"].use(job.with_name("camera.yaml"))
     steps["Tracker"].use([job.with_name("tracker.csv")])
@@ -147,6 +147,6 @@ def test_a_bare_table_is_asked_about_once(engineer, tmp_path):
 
 
 def test_class_keys_rest_while_calibrating(user):
-    user.press("Ctrl+2", "1", "Ctrl+1", "2")
-    user.press("Ctrl+2", "3", "S", "Del")
+    user.press("Ctrl+3", "1", "Ctrl+1", "2")
+    user.press("Ctrl+3", "3", "S", "Del")
     assert user.labels == [(0, 250, "injection")]

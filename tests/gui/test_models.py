@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from endolab.core.jobs.job import Job
 from endolab.core.ribbons import REJECTED
-from endolab.gui.label.model_dialogs import TrainDialog
+from endolab.gui.modelling.dialogs import TrainDialog
 
 
 def test_training_then_predicting_while_labelling_goes_on(start, acted_study, weights):

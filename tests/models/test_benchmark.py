@@ -2,10 +2,12 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from sample_features import quick
 
 from endolab.models.activity import benchmark
 from endolab.models.activity.protocol import task_named
-from endolab.models.activity.settings import Recipe, TrainingOptions
+from endolab.models.activity.settings import TrainingOptions
+from endolab.models.activity.training import train
 
 # Cut is G1, lift G12 and rinse G13, which is unknown. G5 is in neither list, and is only ever shown as cutting.
 TRIALS = {
@@ -17,7 +19,7 @@ TRIALS = {
 
 @pytest.fixture
 def options(weights):
-    return TrainingOptions(Recipe(heads=1, steps=30), weights=weights)
+    return TrainingOptions(quick(), weights=weights)
 
 
 @pytest.fixture
@@ -34,8 +36,8 @@ def jigsaws(acted_study, tmp_path):
 
 
 def test_folds_leave_out_a_repetition_and_resume(jigsaws, tmp_path, options, monkeypatch):
-    trained_on, train = [], benchmark.train
-    monkeypatch.setattr(benchmark, "train", lambda *arguments: trained_on.append(arguments[2]) or train(*arguments))
+    trained_on, fit = [], benchmark.train_without_threshold
+    monkeypatch.setattr(benchmark, "train_without_threshold", lambda *given: trained_on.append(given[1]) or fit(*given))
 
     def run():
         return benchmark.benchmark_jigsaws(jigsaws, task_named("knot tying"), tmp_path / "work", options)
@@ -49,18 +51,25 @@ def test_folds_leave_out_a_repetition_and_resume(jigsaws, tmp_path, options, mon
     assert result["accuracy"] == pytest.approx(sum(fold["accuracy"] for fold in result["folds"]) / 2)
     assert result["folds"][0]["auroc"] > 95
 
-    next((tmp_path / "work").glob("fold-*.json")).unlink()
+    next((tmp_path / "work").rglob("split-*.json")).unlink()
     assert (run(), len(trained_on)) == (result, 3)
 
 
 def test_a_fixed_split_gives_what_train_predict_and_score_give(endolab, acted_study, options, tmp_path):
     options = replace(options, unknown=["rinse"])
-    result = benchmark.benchmark_project(acted_study, ["three"], tmp_path, options)
+    result = benchmark.benchmark_project(acted_study, ["three"], options)
     assert not (acted_study / "runs").exists()
-    model = benchmark.train(acted_study, options=replace(options, videos=["one", "two"])).path
+    model = train(acted_study, options=replace(options, videos=["one", "two"])).path
     endolab("predict", model, "three", "-o", tmp_path / "out", "--project", acted_study)
     scored = endolab("score", acted_study, tmp_path / "out", "--json").json
     assert result["folds"][0] == {key: scored[key] for key in result["folds"][0]}
+
+
+def test_several_methods_stand_beside_the_papers_figures(endolab, jigsaws, weights):
+    how = "--method", "ossar,ARPL+CS", "--epochs", 1, "--weights", weights
+    _, ossar, confusing = endolab("benchmark", "jigsaws", jigsaws, "--task", "Knot_Tying", *how).out.splitlines()
+    assert (ossar.split("  ")[0], ossar.split("  ")[-1].strip()) == ("ossar, epochs 1 (reduced)", "82.3 / 72.0 / 61.5")
+    assert confusing.endswith("66.3 / 59.8 / 53.6")
 
 
 @pytest.mark.parametrize(("task", "cause"), [("Suturing", "no trials of Suturing"), ("Stapling", "no task")])

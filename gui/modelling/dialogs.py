@@ -19,7 +19,7 @@ from ...core.errors import UserError
 from ...core.model_card import MODEL_SUFFIX, ModelCard
 from ...core.project import Project
 from ...core.words import counted
-from ...models.activity.settings import METHOD_TITLES, Recipe, TrainingOptions
+from ...models.activity.settings import METHOD_TITLES, PRESET_TITLES, TEMPORAL_METHODS, Recipe, TrainingOptions
 from .. import preferences
 from ..check_list import CheckList
 from ..form_dialog import choices
@@ -70,12 +70,15 @@ class TrainDialog(_JobDialog):
         self.videos = CheckList("Learn from these videos", videos, videos.keys() - set(last.get("left_out", ())))
         self.classes = CheckList("Learn these classes", classes, classes.keys() - set(last.get("withheld", ())))
         self.method = choices(METHOD_TITLES, last.get("method"))
+        self.preset = choices(PRESET_TITLES, last.get("preset"))
         self.lane = choices({one.id: one.name for one in project.lanes.all()}, lane)
         self.weights = QLineEdit(
             preferences.recall("weights") or "", placeholderText="Downloaded once from Hugging Face"
         )
         form = QFormLayout()
-        form.addRow("Method", self.method)
+        form.addRow("Method", row(self.method, self.preset))
+        self.method.currentIndexChanged.connect(self._offer_presets)
+        self._offer_presets()
         if self.lane.count() > 1:
             form.addRow("Lane", self.lane)
         form.addRow("Run on", self.device)
@@ -90,18 +93,21 @@ class TrainDialog(_JobDialog):
 
     def options(self) -> TrainingOptions:
         project, method, weights = self._project, self.method.currentData(), self.weights.text().strip()
-        project.store.remember(
-            "training", {"left_out": self.videos.unchecked, "withheld": self.classes.unchecked, "method": method}
-        )
+        preset = self.preset.currentData() if self.preset.isEnabled() else ""
+        chosen = {"left_out": self.videos.unchecked, "withheld": self.classes.unchecked}
+        project.store.remember("training", chosen | {"method": method, "preset": preset})
         preferences.remember("weights", weights)
         return TrainingOptions(
-            Recipe(method),
+            Recipe.named(method, preset),
             unknown=[one.name for one in project.classes.all() if one.id in self.classes.unchecked],
             videos=[one.name for one in project.recordings.all() if one.id in self.videos.checked],
             lane=self.lane.currentText(),
             weights=Path(weights) if weights else None,
             device=self.device.currentData(),
         )
+
+    def _offer_presets(self) -> None:
+        self.preset.setEnabled(self.method.currentData() not in TEMPORAL_METHODS)
 
     def _choose_weights(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The folder with model.safetensors"):

@@ -1,0 +1,119 @@
+"""One model's predictions across a study, beside the labels as they are now."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ..comparison import Pieces, Standard, compare
+from ..errors import UserError
+from ..labels import Recording
+from ..model_card import ModelCard
+from ..predictions import Prediction
+from ..project import Project
+from ..project.runs import read_prediction
+from ..truth import places_of_predicted
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Source:
+    """A model that has predicted, or one import of predictions."""
+
+    card: ModelCard
+    """With the threshold that it came with, which the user may have moved since."""
+    paths: dict[str, Path]
+    """By the recording's id."""
+
+
+def sources_in(project: Project) -> list[Source]:
+    """The one that predicted last comes first. Removed videos are left out, and so is what cannot be read."""
+    present, sources = {recording.id for recording in project.recordings.all()}, []
+    for paths in project.runs.predictions_by_model().values():
+        kept = {recording: path for recording, path in paths.items() if recording in present}
+        for path in kept.values():
+            with suppress(UserError):
+                if card := read_prediction(path).card:
+                    sources.append(Source(card, kept))
+                    break
+    return sources
+
+
+class Review:
+    def __init__(self, project: Project, source: Source) -> None:
+        self.project, self.source, self.card = project, source, source.card
+        self.threshold = project.runs.threshold(source.card)
+        self.classes = project.classes.all()
+        self.lane = project.lanes.judged_by(source.card).id
+        self.places = places_of_predicted(project, source.card.classes, source.card, self.classes)
+        self.recordings = [recording for recording in project.recordings.all() if recording.id in source.paths]
+        self.is_trained_on = np.array(list(map(self.learned_from, self.recordings)))
+        self.problems: list[str] = []
+        self._predictions: dict[str, Prediction] = {}
+        self._compared: dict[int, Pieces] = {}
+        self._pieces: Pieces | None = None
+
+    @classmethod
+    def of_latest(cls, project: Project) -> "Review":
+        for source in sources_in(project):
+            return cls(project, source)
+        raise UserError("There are no predictions to review. Predict some videos in this project, or import tables.")
+
+    def read(self) -> Iterator[None]:
+        """Compares one more video at each step, so that a window can do it between events."""
+        standard = Standard(self.classes, self.lane, self.places.tolist())
+        for number, recording in enumerate(self.recordings):
+            if number not in self._compared and (prediction := self._stored(recording)):
+                self._compared[number] = compare(self.project, recording, prediction, self.places, standard, number)
+                self._pieces = None
+                yield
+
+    def notice_edit(self, recording: str) -> None:
+        """Its labels have changed."""
+        self._compared.pop(self.number_of(recording), None)
+        self._pieces = None
+
+    def learned_from(self, recording: Recording) -> bool:
+        return self.project.recordings.fingerprint(recording) in self.card.trained_on
+
+    def number_of(self, recording: str) -> int:
+        """Its place in `recordings`, or −1."""
+        return next((number for number, one in enumerate(self.recordings) if one.id == recording), -1)
+
+    @property
+    def pieces(self) -> Pieces:
+        if self._pieces is None:
+            list(self.read())
+            if not self._compared:
+                raise UserError(self.problems[0])
+            self._pieces = Pieces.joined([self._compared[number] for number in sorted(self._compared)])
+        if self.threshold == self.card.threshold:
+            return self._pieces
+        return replace(self._pieces, rejected=self._pieces.scores > self.threshold)
+
+    def scored(self, with_training_videos: bool = False) -> Pieces:
+        """A model looks better than it is on the videos that it learned from."""
+        pieces = self.pieces
+        return pieces[pieces.is_scored & (with_training_videos | ~self.is_trained_on[pieces.videos])]
+
+    def prediction(self, recording: Recording) -> Prediction | None:
+        stored = self._stored(recording) if recording.id in self.source.paths else None
+        return stored and stored.at_threshold(self.threshold)
+
+    def name_of_guess(self, guess: int) -> str:
+        """As the project calls it now."""
+        place = self.places[guess]
+        return self.classes[place].name if place >= 0 else self.card.classes[guess]
+
+    def store_threshold(self) -> None:
+        is_own = self.threshold == self.card.threshold
+        self.project.runs.choose_threshold(self.card.id, None if is_own else self.threshold)
+
+    def _stored(self, recording: Recording) -> Prediction | None:
+        if recording.id not in self._predictions:
+            try:
+                self._predictions[recording.id] = read_prediction(self.source.paths[recording.id])
+            except UserError as error:  # one damaged file must not hide the others
+                self.problems = list(dict.fromkeys([*self.problems, str(error)]))
+        return self._predictions.get(recording.id)

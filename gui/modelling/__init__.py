@@ -1,0 +1,1 @@
+"""Training and predicting from the window, for Label and Review alike."""

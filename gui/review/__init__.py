@@ -1,0 +1,1 @@
+"""The Review workspace: from predictions to better labels."""
