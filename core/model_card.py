@@ -38,7 +38,7 @@ class ModelCard:
     def title(self) -> str:
         if self.method == IMPORTED:
             return self.settings["name"]
-        return f"{self.method} {datetime.fromisoformat(self.created).astimezone():%d %b %H:%M:%S}"
+        return f"{self.method} {datetime.fromisoformat(self.created).astimezone():%d %b %H:%M}"
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, ensure_ascii=False, indent=1)

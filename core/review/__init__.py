@@ -10,7 +10,7 @@ import numpy as np
 from ..comparison import Pieces, Standard, compare
 from ..errors import UserError
 from ..labels import Recording
-from ..model_card import ModelCard
+from ..model_card import IMPORTED, ModelCard
 from ..predictions import Prediction
 from ..project import Project
 from ..project.runs import read_prediction
@@ -25,6 +25,12 @@ class Source:
     """With the threshold that it came with, which the user may have moved since."""
     paths: dict[str, Path]
     """By the recording's id."""
+    number: int = 0
+    """In the order in which they were made."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.number} · {self.card.settings['name'] if self.card.method == IMPORTED else self.card.method}"
 
 
 def sources_in(project: Project) -> list[Source]:
@@ -37,7 +43,8 @@ def sources_in(project: Project) -> list[Source]:
                 if card := read_prediction(path).card:
                     sources.append(Source(card, kept))
                     break
-    return sources
+    by_age = sorted(sources[::-1], key=lambda source: source.card.created)
+    return [replace(source, number=by_age.index(source) + 1) for source in sources]
 
 
 class Review:

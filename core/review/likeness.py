@@ -13,8 +13,8 @@ from .stretches import Stretch, stretches_of
 
 _SECONDS_APART = 10.0
 _SHORTEST_GROUPED_SECONDS = 0.8
-_GROUP_DISTANCE = 0.8
-"""The mean cosine distance within which stretches join, measured around the centre of all of them."""
+GROUP_DISTANCE = 0.5
+"""The mean cosine distance within which stretches join."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Likeness:
         found = [moment for video in self._videos.values() for moment in self._nearest(video, stretch, query, count)]
         return sorted(found, key=lambda moment: -moment.likeness)[:count]
 
-    def groups(self) -> list[list[Stretch]]:
+    def groups(self, distance: float = GROUP_DISTANCE) -> list[list[Stretch]]:
         """Of stretches with no name yet: rejected and unlabelled, or labelled unknown.
 
         The group with the most time comes first, and in each the most typical stretch.
@@ -81,7 +81,7 @@ class Likeness:
         if len(placed) < 2:
             return [list(placed)] if placed else []
         stretches, vectors = list(placed), np.array(list(placed.values()))
-        numbers = fcluster(linkage(vectors, "average", "cosine"), _GROUP_DISTANCE, "distance")
+        numbers = fcluster(linkage(vectors, "average", "cosine"), distance, "distance")
         groups = []
         for number in np.unique(numbers):
             members = np.flatnonzero(numbers == number)

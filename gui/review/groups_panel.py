@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QSlider, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ...core.clock import format_time
 from ...core.colours import UNKNOWN_GREY
 from ...core.review import decisions
+from ...core.review.likeness import GROUP_DISTANCE
 from ...core.review.stretches import Stretch
 from ...core.words import counted
 from ..actions import Command
@@ -37,8 +38,12 @@ class GroupsPanel(QWidget):
         shared.actions.add("Review", Command("name_group", "Name the chosen group…", self._ask_name, ("N",)))
         self._name = button("Name this group…", self._ask_name, "primary")
         buttons = row(self._name, button("Train again…", shared.actions["train"].trigger))
-        hint = label("Open a group to watch its stretches, and untick any that do not belong.", "hint", wrap=True)
-        self.setLayout(column(self.strip, self.tree, hint, buttons, margin=6))
+        hint = label("Open a group to untick what does not belong.", "hint", wrap=True)
+        self.looseness = QSlider(Qt.Orientation.Horizontal, minimum=5, maximum=95, value=round(100 * GROUP_DISTANCE))
+        self.looseness.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.looseness.valueChanged.connect(self._refresh)
+        grouping = row(label("Finer", "hint"), self.looseness, label("Coarser", "hint"))
+        self.setLayout(column(self.strip, grouping, self.tree, hint, buttons, margin=6))
         state.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -47,7 +52,7 @@ class GroupsPanel(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        groups = self._state.likeness.groups() if self._state.likeness else []
+        groups = self._state.likeness.groups(self.looseness.value() / 100) if self._state.likeness else []
         if groups == self.groups and groups:
             return
         place, self.groups = max(self._place(), 0), groups

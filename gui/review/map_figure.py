@@ -11,7 +11,7 @@ from ...core.review.likeness import Moment
 from .. import theme
 from .figure import Context, Plot
 
-_MOST_POINTS = 1500
+_MOST_POINTS = 1000
 _FEWEST_POINTS = 10
 
 

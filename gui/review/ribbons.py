@@ -26,7 +26,7 @@ class ModelRow(RibbonRow):
     def __init__(self, state: ReviewState, source: Source) -> None:
         super().__init__()
         self._state, self.source = state, source
-        self.title = self.subject = source.card.title
+        self.subject = source.card.title
 
     def press(self, x: float) -> bool:
         if x < GUTTER:
@@ -73,15 +73,14 @@ class Ribbons:
         self._truth = stored_truth(session.project, recording, review.classes, review.lane)
         self.labels.set_ribbon(true_ribbon(self._truth, review.places, review.classes))
         others = [one for one in self._state.sources if recording.id in one.paths and one.card.id != review.card.id]
-        shown = sorted([review.source, *others[: _MOST_MODELS - 1]], key=lambda source: source.card.created)
+        shown = sorted([review.source, *others[: _MOST_MODELS - 1]], key=lambda source: source.number)
         self.models = {one.card.id: self.models.get(one.card.id) or ModelRow(self._state, one) for one in shown}
         for source in shown:
             row = self.models[source.card.id]
-            row.is_active = source is review.source
+            row.is_active, row.title = source is review.source, source.name
             if not row.is_active:
                 self._colour_other(row, source, recording, review)
-        scores = review.pieces.scores
-        self.threshold.bounds = float(scores.min()), float(scores.max()), review.card.threshold
+        self.threshold.bounds = (review.card.threshold,)
         self.recolour()
         self._timeline.set_rows([self.labels, *self.models.values(), self.threshold])
         keyed = [Shade(f"{one.key}  {one.name}".strip(), one.colour) for one in session.classes.values()]

@@ -79,8 +79,9 @@ class Histograms(Plot):
 
     def redraw(self) -> str:
         pieces, scored = self.review.pieces, self.scored
-        self._edges = np.histogram_bin_edges(np.append(pieces.scores, self.review.card.threshold), _BINS)
         kinds = scored[scored.is_known], scored[~scored.is_known], pieces[~pieces.is_labelled]
+        shown = np.concatenate([[self.review.card.threshold], *(kind.scores for kind in kinds)])
+        self._edges = np.histogram_bin_edges(shown, _BINS)
         for shape, kind in zip(self._shapes, kinds, strict=True):
             frames = np.histogram(kind.scores, self._edges, weights=kind.lengths)[0]
             shape.setData(self._edges, 100 * frames / max(frames.sum(), 1))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 
 from ...core.labels import UNKNOWN
 from ...core.review import tables
-from ...core.words import counted
+from ...core.words import counted, distinguishing_parts
 from .. import theme
 from ..widgets import tooltip
 from .figure import Context, Figure
@@ -102,9 +102,10 @@ class VideoTable(Table):
     def redraw(self) -> str:
         review = self.review
         rows = self._rows = sorted(tables.by_video(review), key=lambda row: review.is_trained_on[row.number])
+        short = distinguishing_parts([review.recordings[row.number].name for row in rows])
         names = [
-            f"{_LEARNED_FROM} " * int(review.is_trained_on[row.number]) + review.recordings[row.number].name
-            for row in rows
+            f"{_LEARNED_FROM} {name}" if review.is_trained_on[row.number] else name
+            for name, row in zip(short, rows, strict=True)
         ]
         values = [(row.figures.accuracy, row.figures.auroc, row.figures.oscr, row.rejected) for row in rows]
         self.fill(names, ("Acc.", "AUROC", "OSCR", "Rej."), values)

@@ -87,7 +87,10 @@ class ReviewWorkspace(Workspace):
         self._pages.setCurrentIndex(state.review is not None)
         nothing = "There are no predictions to review yet. Train a model and predict, or import predictions."
         self._advice.setText("Reading the predictions…" if state.is_reading else nothing)
-        titles = {one.card.id: f"{one.card.title} · {counted(len(one.paths), 'video')}" for one in state.sources}
+        titles = {
+            one.card.id: f"{one.number} · {one.card.title} · {counted(len(one.paths), 'video')}"
+            for one in state.sources
+        }
         fill_choices(self.models, titles, state.review and state.review.card.id)
         self.ribbons.refresh()
         self._shared.canvas.update()

@@ -13,21 +13,22 @@ from .timing import View
 _NEIGHBOURS = 10
 _NEIGHBOURS_IN_CLASS = 20
 _MOST_SAMPLES = 12_000
-_BACKGROUND_STEPS = 15
+_BACKGROUND_STEPS = 30
+_SMOOTHING_STEPS = 2
 _CONTEXT_STEPS = 8
 _CONTEXT_PLACES = 5
-REACH = _BACKGROUND_STEPS + 1 + _CONTEXT_STEPS
+REACH = _BACKGROUND_STEPS + _SMOOTHING_STEPS + _CONTEXT_STEPS
 
 
 def contexts_of(components: Tensor, view: View) -> Tensor:
     """Each step's untrained features beside those a little earlier and later, at unit length.
 
-    Appearance counts as its change from the surrounding seconds, or the nearest samples would merely share the scene.
+    The grid counts as its change from the surrounding seconds, or the nearest samples would merely share the scene.
     """
     grid, moving, motion = components.split(COMPONENTS, 1)
-    changes = (part - view.mean(part, _BACKGROUND_STEPS) for part in (grid, moving))
-    parts = torch.cat([normalize(part, eps=1e-3) for part in (*changes, motion)], 1)
-    return normalize(view.around(view.smoothed(parts, 1), _CONTEXT_STEPS, _CONTEXT_PLACES))
+    change = grid - view.mean(grid, _BACKGROUND_STEPS)
+    parts = torch.cat([normalize(part, eps=1e-3) for part in (change, moving, motion)], 1)
+    return normalize(view.around(view.smoothed(parts, _SMOOTHING_STEPS), _CONTEXT_STEPS, _CONTEXT_PLACES))
 
 
 class Memory(NamedTuple):

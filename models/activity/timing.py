@@ -24,12 +24,12 @@ class View:
         return sums[:, :-1] / sums[:, -1:]
 
     def smoothed(self, values: Tensor, steps: int) -> Tensor:
-        """A mean against noise. Looking only back it would lag, so there it spans half the time."""
-        return self.mean(values, steps if self.looks_ahead else steps // 2)
+        """A mean against noise. Looking only back it would lag, so there it is over this step and the one before."""
+        return self.mean(values, steps) if self.looks_ahead else (values + torch.cat([values[:1], values[:-1]])) / 2
 
     def around(self, values: Tensor, steps: int, count: int) -> Tensor:
-        """`count` rows side by side, spread over the window."""
-        back, ahead = self.reach(steps)
+        """`count` rows side by side, from `steps` back to as far ahead, or to the present."""
+        back, ahead = steps, steps * self.looks_ahead
         offsets = torch.linspace(-back, ahead, count, device=values.device).round().long()
         places = torch.arange(len(values), device=values.device)[:, None] + offsets
         return values[places.clamp(0, len(values) - 1)].flatten(1)
