@@ -31,7 +31,7 @@ def main() -> None:
         timed("new", "new", project)
         timed("add", "add", project, *videos)
         timed("import", "import", project, task / "transcriptions")
-        for method, features in (("temporal", "computed"), ("temporal", "cached"), ("ossar", "cached")):
+        for method, features in (("temporal", "computed"), ("temporal", "cached")):
             choice = "--method", method, "--unknown", UNKNOWN[task.name], "--videos", learned
             timed(f"train {method}, features {features}", "train", project, "-o", model, *choice)
             timed("predict", "predict", model, *tested, "-o", tables, "--project", project)

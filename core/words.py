@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 
 def counted(number: int, noun: str) -> str:
@@ -12,10 +11,13 @@ def counted(number: int, noun: str) -> str:
 def distinguishing_parts(names: Sequence[str]) -> list[str]:
     """Without the words that all of them start or end with, for where there is little room."""
     words = [re.split(r"(?<=[_ -])", name) for name in names]
-    fewest = min(map(len, words), default=0)
-    first = min(len(commonprefix(words)), fewest - 1)
-    last = min(len(commonprefix([own[::-1] for own in words])), fewest - 1 - first)
-    return ["".join(own[first : len(own) - last]).strip("_ -") for own in words] if len(names) > 1 else list(names)
+    while len(words) > 1 and min(map(len, words)) > 1:
+        shared_end = next((end for end in (0, -1) if len({own[end] for own in words}) == 1), None)
+        if shared_end is None:
+            break
+        for own in words:
+            del own[shared_end]
+    return ["".join(own).strip("_ -") for own in words]
 
 
 def listed(names: Sequence[str], total: int = 0, most: int = 8) -> str:

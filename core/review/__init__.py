@@ -1,9 +1,10 @@
 """One model's predictions across a study, beside the labels as they are now."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from ..predictions import Prediction
 from ..project import Project
 from ..project.runs import read_prediction
 from ..truth import places_of_predicted
+
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,7 +46,7 @@ def sources_in(project: Project) -> list[Source]:
                 if card := read_prediction(path).card:
                     sources.append(Source(card, kept))
                     break
-    by_age = sorted(sources[::-1], key=lambda source: source.card.created)
+    by_age = sorted(sources, key=lambda source: (source.card.created, source.card.id))
     return [replace(source, number=by_age.index(source) + 1) for source in sources]
 
 
@@ -60,6 +63,7 @@ class Review:
         self._predictions: dict[str, Prediction] = {}
         self._compared: dict[int, Pieces] = {}
         self._pieces: Pieces | None = None
+        self._derived: dict[int, dict[object, Any]] = {}
 
     @classmethod
     def of_latest(cls, project: Project) -> "Review":
@@ -78,7 +82,8 @@ class Review:
 
     def notice_edit(self, recording: str) -> None:
         """Its labels have changed."""
-        self._compared.pop(self.number_of(recording), None)
+        for by_video in (self._compared, self._derived):
+            by_video.pop(self.number_of(recording), None)
         self._pieces = None
 
     def learned_from(self, recording: Recording) -> bool:
@@ -91,13 +96,21 @@ class Review:
     @property
     def pieces(self) -> Pieces:
         if self._pieces is None:
-            list(self.read())
-            if not self._compared:
-                raise UserError(self.problems[0])
-            self._pieces = Pieces.joined([self._compared[number] for number in sorted(self._compared)])
-        if self.threshold == self.card.threshold:
-            return self._pieces
-        return replace(self._pieces, rejected=self._pieces.scores > self.threshold)
+            self._pieces = Pieces.joined([self._compared[number] for number in self._numbers()])
+        return self._at_threshold(self._pieces)
+
+    def pieces_of(self, recording: Recording) -> Pieces | None:
+        list(self.read())
+        own = self._compared.get(self.number_of(recording.id))
+        return None if own is None else self._at_threshold(own)
+
+    def for_each_video(self, derive: Callable[["Review", Pieces], Derived]) -> list[Derived]:
+        """Each is kept until that video's labels or the threshold change, so that a decision costs one video."""
+        key, numbers = (derive, self.threshold), self._numbers()
+        for number in numbers:
+            if key not in self._derived.get(number, ()):
+                self._derived[number] = {key: derive(self, self._at_threshold(self._compared[number]))}
+        return [self._derived[number][key] for number in numbers]
 
     def scored(self, with_training_videos: bool = False) -> Pieces:
         """A model looks better than it is on the videos that it learned from."""
@@ -116,6 +129,16 @@ class Review:
     def store_threshold(self) -> None:
         is_own = self.threshold == self.card.threshold
         self.project.runs.choose_threshold(self.card.id, None if is_own else self.threshold)
+
+    def _numbers(self) -> list[int]:
+        list(self.read())
+        if not self._compared:
+            raise UserError(self.problems[0])
+        return sorted(self._compared)
+
+    def _at_threshold(self, pieces: Pieces) -> Pieces:
+        is_own = self.threshold == self.card.threshold
+        return pieces if is_own else replace(pieces, rejected=pieces.scores > self.threshold)
 
     def _stored(self, recording: Recording) -> Prediction | None:
         if recording.id not in self._predictions:

@@ -12,6 +12,7 @@ from . import Review
 from .stretches import Stretch, stretches_of
 
 _SECONDS_APART = 10.0
+_MOST_COMPARED = 30_000
 _SHORTEST_GROUPED_SECONDS = 0.8
 GROUP_DISTANCE = 0.5
 """The mean cosine distance within which stretches join."""
@@ -108,7 +109,7 @@ class Likeness:
         is_candidate = video.truth != UNLABELLED
         if recording.id == stretch.recording.id:
             is_candidate &= (frames < stretch.start - apart) | (frames >= stretch.stop + apart)
-        places = np.flatnonzero(is_candidate)
+        places = np.flatnonzero(is_candidate)[:: -(-len(frames) * len(self._videos) // _MOST_COMPARED)]
         likeness = unit(video.embeddings.vectors[places].astype(np.float32)) @ query
         for _ in range(count):
             if not len(places):

@@ -1,6 +1,6 @@
 """The stretches that a reviewer decides on, and the queue that puts the most doubtful first."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import expit
@@ -23,7 +23,7 @@ class Stretch:
     start: int
     stop: int
     guess: int = field(compare=False)
-    """The likeliest known class, as a place in the model's list."""
+    """The likeliest known class in its middle, as a place in the model's list."""
     is_rejected: bool = field(compare=False)
     truth: int = field(compare=False)
     """A place in the project's classes, or UNLABELLED."""
@@ -46,46 +46,50 @@ def queue(review: Review) -> Listing:
 
     A stretch comes early if much of its time is likely to be wrong, since then one key mends much.
     """
-    pieces = review.pieces
-    spread = max(float(pieces.scores.std()) / 2, 1e-6)
-    unfamiliarity = expit((pieces.scores - review.threshold) / spread)
-    pieces_open = ~pieces.is_reviewed & ~pieces.agrees
+    joined, totals = zip(*review.for_each_video(_open_stretches), strict=True)
+    return _listing(review, Pieces.joined(joined), np.concatenate(totals))
+
+
+def stretches_of(review: Review, pieces: Pieces) -> Listing:
+    """The longest first."""
+    return _listing(review, *_joined(pieces, np.ones(len(pieces.starts))))
+
+
+def stretch_at(review: Review, recording: Recording, frame: int) -> Stretch | None:
+    pieces = review.pieces_of(recording)
+    if pieces is None:
+        return None
+    joined = _joined(pieces, np.ones(len(pieces.starts)))[0]
+    return next(iter(stretches_of(review, joined[(joined.starts <= frame) & (frame < joined.stops)]).stretches), None)
+
+
+def _open_stretches(review: Review, pieces: Pieces) -> tuple[Pieces, np.ndarray]:
+    unfamiliarity = expit((pieces.scores - review.threshold) / max(float(pieces.scores.std()) / 2, 1e-6))
     sureness = np.where(pieces.rejected, unfamiliarity, pieces.confidence * (1 - unfamiliarity))
     against_label = sureness * np.where(pieces.is_known, 1, _WEIGHT_OF_A_MISSED_UNKNOWN)
     doubt = np.where(pieces.is_labelled, against_label, np.where(pieces.rejected, 1, 1 - sureness))
-    return stretches_of(review, pieces[pieces_open], doubt[pieces_open])
+    is_open = ~pieces.is_reviewed & ~pieces.agrees
+    return _joined(pieces[is_open], doubt[is_open])
 
 
-def stretches_of(review: Review, pieces: Pieces, weights: np.ndarray | float = 1.0) -> Listing:
-    """Joins the pieces that follow one another and say the same. The greatest weight over time comes first."""
+def _joined(pieces: Pieces, weights: np.ndarray) -> tuple[Pieces, np.ndarray]:
+    """Joins the pieces that follow one another and say the same, and sums the weights of their frames."""
     if not len(pieces.starts):
-        return Listing([], 0)
+        return pieces, weights
     said = np.where(pieces.rejected, UNLABELLED, pieces.guesses)
     differs = [column[1:] != column[:-1] for column in (pieces.videos, said, pieces.truth)]
     firsts = np.flatnonzero(np.append(True, np.any([*differs, pieces.starts[1:] != pieces.stops[:-1]], axis=0)))
     lasts = np.append(firsts[1:], len(said)) - 1
+    joined = replace(pieces[(firsts + lasts) // 2], starts=pieces.starts[firsts], stops=pieces.stops[lasts])
+    return joined, np.add.reduceat(weights * pieces.lengths, firsts)
+
+
+def _listing(review: Review, joined: Pieces, totals: np.ndarray) -> Listing:
     frame_seconds = np.array([recording.duration / recording.frames for recording in review.recordings])
-    totals = np.add.reduceat(weights * pieces.lengths * frame_seconds[pieces.videos], firsts)
-    order = np.argsort(-totals, kind="stable")[:MOST_LISTED]
-    stretches = [
-        Stretch(
-            review.recordings[pieces.videos[first]],
-            int(pieces.starts[first]),
-            int(pieces.stops[last]),
-            int(np.bincount(pieces.guesses[first : last + 1]).argmax()),
-            bool(pieces.rejected[first]),
-            int(pieces.truth[first]),
-        )
-        for first, last in zip(firsts[order], lasts[order], strict=True)
-    ]
-    return Listing(stretches, len(firsts))
-
-
-def stretch_at(review: Review, recording: Recording, frame: int) -> Stretch | None:
-    pieces = review.pieces
-    pieces = pieces[pieces.videos == review.number_of(recording.id)]
-    is_here = (pieces.starts <= frame) & (frame < pieces.stops)
-    return stretches_of(review, pieces, is_here).stretches[0] if is_here.any() else None
+    top = joined[np.argsort(-totals * frame_seconds[joined.videos], kind="stable")[:MOST_LISTED]]
+    columns = (column.tolist() for column in (top.videos, top.starts, top.stops, top.guesses, top.rejected, top.truth))
+    stretches = [Stretch(review.recordings[video], *rest) for video, *rest in zip(*columns, strict=True)]
+    return Listing(stretches, len(totals))
 
 
 def describe(review: Review, stretch: Stretch) -> str:

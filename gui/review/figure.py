@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QWidget
@@ -40,8 +39,8 @@ class Figure(ABC):
     @abstractmethod
     def redraw(self) -> str: ...
 
-    def go_to(self, title: str, pieces: Pieces, weights: np.ndarray | float = 1.0) -> None:
-        self.context.cursor.select(title, stretches_of(self.review, pieces, weights))
+    def go_to(self, title: str, pieces: Pieces) -> None:
+        self.context.cursor.select(title, stretches_of(self.review, pieces))
 
 
 class Plot(Figure):

@@ -32,7 +32,7 @@ class ReviewState(QObject):
         self._reader = QTimer(self)
         self._reader.timeout.connect(self._read_a_little)
         self._settling = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_SETTLE)
-        self._settling.timeout.connect(self.changed)
+        self._settling.timeout.connect(self._settle)
         session.project_changed.connect(self._forget)
         session.edited.connect(self._on_edit)
         session.jobs.changed.connect(lambda: self._reload() if self._has_newer() else None)
@@ -64,6 +64,12 @@ class ReviewState(QObject):
     def store_threshold(self) -> None:
         if self.review:
             self.review.store_threshold()
+
+    def _settle(self) -> None:
+        """Less often in a large study, so that a drag stays smooth."""
+        started = time.perf_counter()
+        self.changed.emit()
+        self._settling.setInterval(max(_MILLISECONDS_TO_SETTLE, round(4000 * (time.perf_counter() - started))))
 
     def _forget(self) -> None:
         self._reading, self.sources = iter(()), []

@@ -12,6 +12,7 @@ from endolab.core.review import Review, decisions, sources_in, tables
 from endolab.core.review.likeness import Likeness
 from endolab.core.review.stretches import describe, queue, stretch_at
 from endolab.core.segment_edits import annotate, relabel_span
+from endolab.core.words import distinguishing_parts
 
 
 @pytest.fixture
@@ -123,6 +124,11 @@ def test_naming_a_group_makes_a_class_in_one_step(study, review):
     study.store.undo()
     study.store.undo()
     assert contents(study) == before
+
+
+def test_long_names_keep_the_part_that_tells_them_apart():
+    assert distinguishing_parts(["Knot_Tying_B001_capture1", "Knot_Tying_C001_capture1"]) == ["B001", "C001"]
+    assert distinguishing_parts(["case 1", "case 1 again"]) == ["1", "1 again"]
 
 
 def test_a_damaged_prediction_does_not_hide_the_others(study, review):
