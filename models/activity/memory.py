@@ -10,7 +10,8 @@ from torch.nn.functional import normalize
 from .projection import COMPONENTS
 from .timing import View
 
-_NEIGHBOURS = 10
+_NEIGHBOURS = 40
+_WEIGHT_OF_MOTION = 2**0.5
 _NEIGHBOURS_IN_CLASS = 20
 _MOST_SAMPLES = 12_000
 _BACKGROUND_STEPS = 30
@@ -27,7 +28,8 @@ def contexts_of(components: Tensor, view: View) -> Tensor:
     """
     grid, moving, motion = components.split(COMPONENTS, 1)
     change = grid - view.mean(grid, _BACKGROUND_STEPS)
-    parts = torch.cat([normalize(part, eps=1e-3) for part in (change, moving, motion)], 1)
+    change, moving, motion = (normalize(part, eps=1e-3) for part in (change, moving, motion))
+    parts = torch.cat([change, moving, _WEIGHT_OF_MOTION * motion], 1)
     return normalize(view.around(view.smoothed(parts, _SMOOTHING_STEPS), _CONTEXT_STEPS, _CONTEXT_PLACES))
 
 
