@@ -25,7 +25,7 @@ class Pieces:
     """Whether the model learned the true class."""
     is_reviewed: np.ndarray
     is_scored: np.ndarray
-    """Labelled, and not merely by accepting a whole video's predictions, which would agree with themselves."""
+    """Labelled, and not in review, where a model chose the frames and suggested the answer."""
     guesses: np.ndarray
     """The likeliest class, as a place in the model's own list."""
     best: np.ndarray
@@ -79,22 +79,24 @@ def compare(
     """`places` gives each of the model's classes in the project's, and `video` is the number to note for it."""
     tracks = stored_tracks(project, recording, standard.lane, standard.rater)
     truth = truth_of(tracks, standard.classes, recording.frames)
-    by_people = ([segment for segment in track if segment.origin != "model"] for track in tracks)
-    is_reviewed = project.reviewed.frames(recording, standard.lane)
-    is_scored = (truth != UNLABELLED) & (
-        is_reviewed | (truth_of(by_people, standard.classes, recording.frames) != UNLABELLED)
-    )
-    changes = [prediction.row_starts, *(runs_in(column)[0] for column in (truth, is_reviewed, is_scored))]
-    starts = np.unique(np.concatenate(changes))
+    unprompted = ([segment for segment in track if segment.origin in ("person", "import")] for track in tracks)
+    is_scored = (truth != UNLABELLED) & (truth_of(unprompted, standard.classes, recording.frames) != UNLABELLED)
+    reviewed = project.reviewed.spans(recording.id, standard.lane)
+    ends = np.array([end for span in reviewed for end in span[:2] if end < recording.frames], int)
+    starts = np.unique(np.concatenate([prediction.row_starts, ends, runs_in(truth)[0], runs_in(is_scored)[0]]))
     rows = prediction.rows_at(starts)
     guesses = prediction.best[rows]
+    is_reviewed, names = np.zeros(len(starts), bool), np.array(prediction.classes)
+    for start, stop, predicted in reviewed:
+        span = slice(*np.searchsorted(starts, (start, stop)))
+        is_reviewed[span] |= names[guesses[span]] == predicted
     return Pieces(
         np.full(len(starts), video, np.int32),
         starts,
         np.append(starts[1:], recording.frames),
         truth[starts],
         np.isin(truth[starts], [place for place in standard.known if place != UNLABELLED]),
-        is_reviewed[starts],
+        is_reviewed,
         is_scored[starts],
         guesses,
         places[guesses],

@@ -5,7 +5,8 @@ import uuid
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Origin = Literal["person", "import", "model"]
+Origin = Literal["person", "import", "model", "review"]
+"""`model` is an accepted prediction, and `review` a person's answer to one."""
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
 

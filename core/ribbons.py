@@ -16,6 +16,7 @@ from .truth import UNLABELLED
 class Shade:
     name: str
     colour: str
+    stripe: str = ""
 
 
 REJECTED = Shade(UNKNOWN, UNKNOWN_GREY)
@@ -65,6 +66,7 @@ def predicted_ribbon(
 def true_ribbon(truth: np.ndarray, places: np.ndarray, classes: Sequence[LabelClass]) -> Ribbon:
     """The truth as the model should see it: grey for every class that it never learned."""
     shades = [
-        Shade(label.name, label.colour if place in places else UNKNOWN_GREY) for place, label in enumerate(classes)
+        Shade(label.name, label.colour if place in places else UNKNOWN_GREY, label.colour)
+        for place, label in enumerate(classes)
     ]
     return Ribbon.of_frames(truth, shades)

@@ -12,6 +12,7 @@ from .formats.predictions_table import NotPredictions, read_predictions
 from .jobs.progress import SILENT, Progress
 from .labels import UNKNOWN, Recording
 from .metrics import OpenSetFigures
+from .model_card import IMPORTED
 from .predictions import Prediction
 from .project import Project
 from .project.recordings import match_recording
@@ -50,7 +51,7 @@ def score_stored(folder: Path, progress: Progress = SILENT) -> Score:
     """The model that predicted last, on the videos that it did not learn from."""
     with Project(folder) as project:
         predictions = {}
-        latest = next(iter(project.runs.predictions_by_model().values()), {})
+        latest = next(filter(_is_from_a_model, project.runs.predictions_by_model().values()), {})
         for recording, _ in progress.over(
             [recording for recording in project.recordings.all() if recording.id in latest]
         ):
@@ -63,6 +64,11 @@ def score_stored(folder: Path, progress: Progress = SILENT) -> Score:
                 "Leave one out of training, and predict it."
             )
         return score(project, predictions)
+
+
+def _is_from_a_model(paths: dict[str, Path]) -> bool:
+    card = read_prediction(next(iter(paths.values()))).card
+    return card is not None and card.method != IMPORTED
 
 
 def predictions_in(project: Project, path: Path) -> tuple[dict[Recording, Prediction], list[str]]:
@@ -127,7 +133,8 @@ def score(
                 trained_on.append(recording.name)
     if not scored:
         raise UserError(
-            f"There are no labels to score against in {listed([recording.name for recording in predictions])}."
+            f"There are no labels to score against in {listed([recording.name for recording in predictions])}. "
+            "Those made in review do not count, since a model prompted them."
         )
     pooled = Pieces.joined(list(scored.values()))
     segments = segment_figures(

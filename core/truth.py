@@ -13,12 +13,15 @@ _DISPUTED = -2
 
 
 def truth_of(tracks: Iterable[Sequence[Segment]], classes: Sequence[LabelClass], frames: int) -> np.ndarray:
-    """Each frame's place in `classes`. Open ends, and frames on which the tracks disagree, count as unlabelled."""
+    """Each frame's place in `classes`. Open ends, and frames on which the tracks disagree, count as unlabelled.
+
+    So does a class that was added after `classes` was read.
+    """
     place_of = {label.id: place for place, label in enumerate(classes)}
     truth = np.full(frames, UNLABELLED, np.int16)
     for segments in tracks:
         for segment in segments:
-            span, place = truth[segment.start : segment.confirmed_stop], place_of[segment.label]
+            span, place = truth[segment.start : segment.confirmed_stop], place_of.get(segment.label, UNLABELLED)
             span[:] = np.where((span == UNLABELLED) | (span == place), place, _DISPUTED)
     return np.maximum(truth, UNLABELLED)
 

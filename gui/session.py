@@ -179,6 +179,8 @@ class Session(QObject):
         if edit.kind == "do":
             self.hinted.emit(f"Stored: {edit.description}. Ctrl+Z undoes it.")
             self.went_on.emit()
+        elif edit.kind == "undo":
+            self.dismissed.emit()  # a message may be about what was undone
         is_elsewhere = edit.recordings - {self.recording.id if self.recording else ""}
         self._announce(EVERYTHING if is_elsewhere else frozenset(edit.tables))
 

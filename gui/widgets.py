@@ -1,7 +1,7 @@
 """Small pieces that many views are made of. Users' text is always shown as plain text."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import (
     QBoxLayout,
     QColorDialog,
+    QComboBox,
     QHBoxLayout,
     QInputDialog,
     QLabel,
@@ -74,8 +75,15 @@ def tooltip(text: str) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
-def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable[[str], object]) -> None:
+def ask_text(
+    parent: QWidget, title: str, prompt: str, text: str, then: Callable[[str], object], offered: Sequence[str] = ()
+) -> None:
     dialog = QInputDialog(parent)
+    if offered:
+        dialog.setComboBoxEditable(True)
+        dialog.setComboBoxItems([text, *offered])
+        if box := dialog.findChild(QComboBox):
+            box.setCompleter(None)  # type: ignore[arg-type]  # which would finish a new name into an old one
     dialog.setWindowTitle(title)
     dialog.setLabelText(prompt)
     dialog.setTextValue(text)

@@ -58,7 +58,23 @@ class Runs:
         return {path.parent.name for path in self._predictions.glob("*/*.npz")}
 
     def latest_prediction(self, recording: str) -> Prediction | None:
-        return next(map(self.as_chosen, self.predictions(recording)), None)
+        """Or that of the model which the user has chosen since."""
+        chosen = self.chosen_model()
+        paths = sorted(self.predictions(recording), key=lambda path: path.stem != chosen)
+        return next(map(self.as_chosen, paths), None)
+
+    def chosen_model(self) -> str | None:
+        """A choice holds until another model predicts."""
+        chosen, newest = self._store.recall("chosen model") or (None, None)
+        return chosen if chosen and newest == next(iter(self.predictions_by_model()), None) else None
+
+    def choose_model(self, model: str) -> None:
+        self._store.remember("chosen model", (model, next(iter(self.predictions_by_model()), None)))
+
+    def remove_predictions(self, model: str) -> None:
+        for folder in (self._predictions, self._embeddings):
+            for path in folder.glob(f"*/{uuid.UUID(model)}.npz"):
+                path.unlink(missing_ok=True)
 
     def predictions_by_model(self) -> dict[str, dict[str, Path]]:
         """By the model's id and then the recording's. The model that predicted last comes first."""

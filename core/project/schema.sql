@@ -78,7 +78,8 @@ CREATE TABLE reviewed (
     lane TEXT NOT NULL REFERENCES lanes DEFERRABLE INITIALLY DEFERRED,
     rater TEXT NOT NULL,
     start INTEGER NOT NULL,
-    stop INTEGER NOT NULL
+    stop INTEGER NOT NULL,
+    predicted TEXT NOT NULL -- the likeliest class's name; a model that says otherwise there is news
 );
 CREATE INDEX reviewed_of_recording ON reviewed (recording, lane);
 

@@ -67,7 +67,9 @@ class Review:
 
     @classmethod
     def of_latest(cls, project: Project) -> "Review":
-        for source in sources_in(project):
+        """Of the model that predicted last, unless the user has chosen another since."""
+        chosen = project.runs.chosen_model()
+        for source in sorted(sources_in(project), key=lambda source: source.card.id != chosen):
             return cls(project, source)
         raise UserError("There are no predictions to review. Predict some videos in this project, or import tables.")
 
@@ -112,10 +114,11 @@ class Review:
                 self._derived[number] = {key: derive(self, self._at_threshold(self._compared[number]))}
         return [self._derived[number][key] for number in numbers]
 
-    def scored(self, with_training_videos: bool = False) -> Pieces:
-        """A model looks better than it is on the videos that it learned from."""
+    def scored(self, with_training_videos: bool = False, with_review_labels: bool = False) -> Pieces:
+        """A model looks better than it is on the videos that it learned from, and on labels that it prompted."""
         pieces = self.pieces
-        return pieces[pieces.is_scored & (with_training_videos | ~self.is_trained_on[pieces.videos])]
+        has_label = pieces.is_labelled if with_review_labels else pieces.is_scored
+        return pieces[has_label & (with_training_videos | ~self.is_trained_on[pieces.videos])]
 
     def prediction(self, recording: Recording) -> Prediction | None:
         stored = self._stored(recording) if recording.id in self.source.paths else None

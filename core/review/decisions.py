@@ -9,23 +9,35 @@ from ..errors import UserError
 from ..labels import UNKNOWN, LabelClass, Origin, Recording, Segment
 from ..predictions import NO_OPINION
 from ..segment_edits import relabel_span
-from ..truth import stored_tracks
-from ..words import counted
+from ..truth import UNLABELLED, stored_tracks
+from ..words import counted, listed
 from . import Review
-from .stretches import Stretch
+from .stretches import Stretch, parts_of
 
 
 def accept(review: Review, stretch: Stretch) -> None:
-    """Take the model's word: its class, or unknown where it rejects."""
-    name = UNKNOWN if stretch.is_rejected else review.name_of_guess(stretch.guess)
-    with review.project.store.edit(f"Accept {name}"):
-        _decide(review, stretch, _class_called(review, name), "model")
+    """Takes the model's word for each frame: its class, or unknown where it rejects. A label that agrees stays."""
+    parts = parts_of(review, stretch)
+    names = [accepted_name(review, part) for part in parts]
+    with review.project.store.edit(f"Accept {listed(list(dict.fromkeys(names)), most=3)}"):
+        for part, name in zip(parts, names, strict=True):
+            _decide(review, part, _class_called(review, name), "model")
+
+
+def accepted_name(review: Review, stretch: Stretch) -> str:
+    if not stretch.is_rejected:
+        return review.name_of_guess(stretch.guess)
+    is_rightly_rejected = stretch.truth != UNLABELLED and stretch.truth not in review.places
+    return review.classes[stretch.truth].name if is_rightly_rejected else UNKNOWN
 
 
 def label(review: Review, stretch: Stretch, chosen: LabelClass) -> None:
     """The class that it already has keeps the label, and settles the disagreement."""
-    with review.project.store.edit(f"Label {chosen.name}"):
-        _decide(review, stretch, chosen, "person")
+    is_kept = all(
+        part.truth != UNLABELLED and review.classes[part.truth] == chosen for part in parts_of(review, stretch)
+    )
+    with review.project.store.edit(f"{'Keep' if is_kept else 'Label'} {chosen.name}"):
+        _decide(review, stretch, chosen, "review")
 
 
 def name_group(review: Review, stretches: Sequence[Stretch], name: str) -> LabelClass:
@@ -33,7 +45,7 @@ def name_group(review: Review, stretches: Sequence[Stretch], name: str) -> Label
     with review.project.store.edit(f"Name {counted(len(stretches), 'stretch')} {name.strip()}"):
         chosen = _class_called(review, name)
         for stretch in stretches:
-            _decide(review, stretch, chosen, "person")
+            _decide(review, stretch, chosen, "review")
     return chosen
 
 
@@ -63,8 +75,9 @@ def accept_video(review: Review, recording: Recording) -> int:
 
 
 def was_undone(review: Review, decided: Stretch) -> bool:
+    spans = review.project.reviewed.spans(decided.recording.id, review.lane)
     is_present = review.number_of(decided.recording.id) >= 0
-    return is_present and not review.project.reviewed.frames(decided.recording, review.lane)[decided.start]
+    return is_present and not any(start < decided.stop and decided.start < stop for start, stop, _ in spans)
 
 
 def _decide(review: Review, stretch: Stretch, chosen: LabelClass, origin: Origin) -> None:
@@ -72,7 +85,11 @@ def _decide(review: Review, stretch: Stretch, chosen: LabelClass, origin: Origin
     new = Segment(stretch.start, stretch.stop, chosen.id, origin=origin)
     review.notice_edit(stretch.recording.id)
     review.project.segments.change(track, "", lambda old: relabel_span(old, new), by_hand=False)
-    review.project.reviewed.add(track, stretch.start, stretch.stop)
+    if prediction := review.prediction(stretch.recording):
+        guesses = prediction.best[prediction.rows_at(np.arange(stretch.start, stretch.stop))]
+        for start, stop in zip(*runs_in(guesses), strict=True):
+            span = stretch.start + int(start), stretch.start + int(stop)
+            review.project.reviewed.add(track, *span, prediction.classes[guesses[start]])
 
 
 def _class_called(review: Review, name: str) -> LabelClass:

@@ -1,6 +1,7 @@
 """The job that lays embeddings out on a plane."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..embeddings import unit
 from ..jobs.progress import SILENT, Progress
@@ -14,4 +15,5 @@ def lay_out(vectors: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
 
     progress(0, "Drawing the map")
     perplexity = min(_PERPLEXITY, (len(vectors) - 1) / 3)
-    return TSNE(perplexity=perplexity, max_iter=500, random_state=0).fit_transform(unit(vectors))
+    with threadpool_limits(1):  # its threads wait on each other, and crawl when another job runs
+        return TSNE(perplexity=perplexity, max_iter=500, random_state=0).fit_transform(unit(vectors))

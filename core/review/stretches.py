@@ -1,5 +1,6 @@
 """The stretches that a reviewer decides on, and the queue that puts the most doubtful first."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -41,13 +42,15 @@ class Listing:
     total: int
 
 
-def queue(review: Review) -> Listing:
+def queue(review: Review, only: Callable[[Pieces], np.ndarray] | None = None) -> Listing:
     """All that still needs a person: what is unlabelled, and where the model disagrees with the labels.
 
     A stretch comes early if much of its time is likely to be wrong, since then one key mends much.
     """
-    joined, totals = zip(*review.for_each_video(_open_stretches), strict=True)
-    return _listing(review, Pieces.joined(joined), np.concatenate(totals))
+    each, totals = zip(*review.for_each_video(_open_stretches), strict=True)
+    joined = Pieces.joined(each)
+    chosen = only(joined) if only else np.ones(len(joined.starts), bool)
+    return _listing(review, joined[chosen], np.concatenate(totals)[chosen])
 
 
 def stretches_of(review: Review, pieces: Pieces) -> Listing:
@@ -56,11 +59,23 @@ def stretches_of(review: Review, pieces: Pieces) -> Listing:
 
 
 def stretch_at(review: Review, recording: Recording, frame: int) -> Stretch | None:
+    return next(iter(_overlapping(review, recording, frame, frame + 1)), None)
+
+
+def parts_of(review: Review, stretch: Stretch) -> list[Stretch]:
+    """A stretch whose ends a person has moved may span several, or parts of them."""
+    return [
+        replace(part, start=max(part.start, stretch.start), stop=min(part.stop, stretch.stop))
+        for part in _overlapping(review, stretch.recording, stretch.start, stretch.stop)
+    ]
+
+
+def _overlapping(review: Review, recording: Recording, start: int, stop: int) -> list[Stretch]:
     pieces = review.pieces_of(recording)
     if pieces is None:
-        return None
+        return []
     joined = _joined(pieces, np.ones(len(pieces.starts)))[0]
-    return next(iter(stretches_of(review, joined[(joined.starts <= frame) & (frame < joined.stops)]).stretches), None)
+    return _stretches(review, joined[(joined.starts < stop) & (start < joined.stops)])
 
 
 def _open_stretches(review: Review, pieces: Pieces) -> tuple[Pieces, np.ndarray]:
@@ -87,9 +102,13 @@ def _joined(pieces: Pieces, weights: np.ndarray) -> tuple[Pieces, np.ndarray]:
 def _listing(review: Review, joined: Pieces, totals: np.ndarray) -> Listing:
     frame_seconds = np.array([recording.duration / recording.frames for recording in review.recordings])
     top = joined[np.argsort(-totals * frame_seconds[joined.videos], kind="stable")[:MOST_LISTED]]
-    columns = (column.tolist() for column in (top.videos, top.starts, top.stops, top.guesses, top.rejected, top.truth))
-    stretches = [Stretch(review.recordings[video], *rest) for video, *rest in zip(*columns, strict=True)]
-    return Listing(stretches, len(totals))
+    return Listing(_stretches(review, top), len(totals))
+
+
+def _stretches(review: Review, joined: Pieces) -> list[Stretch]:
+    columns = joined.videos, joined.starts, joined.stops, joined.guesses, joined.rejected, joined.truth
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return [Stretch(review.recordings[video], *rest) for video, *rest in rows]
 
 
 def describe(review: Review, stretch: Stretch) -> str:

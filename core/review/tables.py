@@ -63,13 +63,19 @@ def by_class(pieces: Pieces) -> list[ClassFigures]:
     return rows
 
 
-def by_video(review: Review) -> list[VideoFigures]:
+def by_video(review: Review, with_review_labels: bool = False) -> list[VideoFigures]:
     """Every video, also those that the model learned from."""
     pieces, rows = review.pieces, []
     numbers, firsts = np.unique(pieces.videos, return_index=True)
     for number, places in zip(numbers.tolist(), np.split(np.arange(len(pieces.videos)), firsts[1:]), strict=True):
         own = pieces[places]
-        rows.append(VideoFigures(number, own[own.is_scored].figures(), _percent(own.rejected, own.lengths)))
+        rows.append(
+            VideoFigures(
+                number,
+                own[own.is_labelled if with_review_labels else own.is_scored].figures(),
+                _percent(own.rejected, own.lengths),
+            )
+        )
     return rows
 
 

@@ -1,5 +1,6 @@
 """The buttons for Train and Predict, and a word on the prediction on screen."""
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ..actions import Actions
@@ -35,5 +36,6 @@ class ModelPanel(QWidget):
         elif session.project.recordings.fingerprint(session.recording) in prediction.card.trained_on:
             text = "It learned from this video, so this ribbon flatters it."
         else:
-            text = f"It calls {100 * prediction.rejected.mean():.0f}% of this video unknown."
+            rejected = prediction.rejected[prediction.rows_at(np.arange(session.recording.frames))].mean()
+            text = f"{prediction.card.title} calls {100 * rejected:.0f}% of this video unknown."
         self.status.setText(text)

@@ -137,7 +137,7 @@ class PredictDialog(_JobDialog):
 
     def _offer(self, path: Path) -> None:
         card = ModelCard.of_model(path)
-        self.model.addItem(f"{path.stem} · {card.method} · {counted(len(card.classes), 'class')}", str(path))
+        self.model.addItem(f"{card.title} · {counted(len(card.classes), 'class')}", str(path))
 
     def _choose_model(self) -> None:
         if name := QFileDialog.getOpenFileName(

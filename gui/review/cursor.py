@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from ...core.labels import Recording
+from ...core.comparison import Pieces
+from ...core.labels import LabelClass, Recording
 from ...core.review.decisions import was_undone
 from ...core.review.stretches import Listing, Stretch, queue, stretch_at
 from ..session import Session
@@ -13,6 +15,7 @@ from ..timeline.view import TimelineView
 from .state import ReviewState
 
 _SHORTEST_LOOP_SECONDS = 1.0
+FILTERS = {"all": "All", "rejected": "Rejected", "disputed": "Disagreements", "video": "This video"}
 
 
 class Cursor(QObject):
@@ -26,9 +29,12 @@ class Cursor(QObject):
         self.selection = ""
         """What the listing is, if it is not the queue."""
         self.place = 0
+        self._only: Callable[[Pieces], np.ndarray] | None = None
+        self._left: Stretch | None = None
         self.current: Stretch | None = None
         self._is_on = self._is_pinned = self._is_moving = False
         self._last_decided: list[Stretch] = []
+        self._classes: list[LabelClass] = []
         state.source_changed.connect(self._start_over)
         state.threshold_moved.connect(self._drop_stale_selection)
         state.changed.connect(self._refresh)
@@ -51,20 +57,47 @@ class Cursor(QObject):
             self._set(None)
         self._is_on = is_on
 
-    def select(self, title: str, listing: Listing) -> None:
+    def narrow(self, name: str) -> None:
+        """The queue, to one of `FILTERS`. “This video” stays with the one that is open now."""
+        shown, state = self._session.recording, self._state
+        filters: dict[str, Callable[[Pieces], np.ndarray]] = {
+            "rejected": lambda stretches: stretches.rejected,
+            "disputed": lambda stretches: stretches.is_labelled,
+            "video": lambda stretches: (
+                stretches.videos == (state.review.number_of(shown.id) if state.review and shown else -1)
+            ),
+        }
+        self._only, self.selection, self.place = filters.get(name), "", 0
+        self._refresh()
+
+    def select(self, title: str, listing: Listing, place: int = 0) -> None:
         if listing.stretches:
             self.selection, self.listing = title, listing
             self.listed.emit()
-            self.go_to_place(0)
+            self.go_to_place(place)
         else:
             self._session.hinted.emit("No frames are there.")
 
-    def drop_selection(self) -> bool:
+    def back(self) -> bool:
+        """Esc: from a similar moment to its stretch, and else to the queue. Says whether there was anything to do."""
+        if self._left:
+            self.play(self._left)
+            return True
         had_one = bool(self.selection or self._is_pinned)
+        self.drop_selection()
+        return had_one
+
+    def drop_selection(self) -> None:
         self.place = 0 if self.selection else self.place
         self.selection, self._is_pinned = "", False
         self._refresh()
-        return had_one
+
+    def look_at(self, recording: Recording, frame: int) -> None:
+        """For a moment, after which `back` returns."""
+        left = self._left or self.current
+        self.visit(recording, frame)
+        self._left = left
+        self._session.hinted.emit("Esc goes back to the stretch.")
 
     def step(self, direction: int) -> None:
         """After a look elsewhere, back to where the list was left."""
@@ -93,7 +126,7 @@ class Cursor(QObject):
     def visit(self, recording: Recording, frame: int) -> None:
         session = self._session
         session.player.pause()
-        self._is_pinned, self._is_moving = False, True
+        self._is_pinned, self._is_moving, self._left = False, True, None
         try:
             if session.recording is None or session.recording.id != recording.id:
                 session.show(recording)
@@ -102,10 +135,10 @@ class Cursor(QObject):
             self._is_moving = False
         self._follow()
 
-    def set_end(self, is_start: bool) -> None:
-        """To the playhead. The stretch then stays, while the playhead goes to look for its other end."""
+    def set_end(self, is_start: bool, frame: int | None = None) -> None:
+        """By default to the playhead. The stretch then stays, while the playhead goes to look for its other end."""
         if current := self.current:
-            frame = self._session.player.frame
+            frame = self._session.player.frame if frame is None else frame
             start, stop = (frame, max(current.stop, frame + 1)) if is_start else (min(current.start, frame), frame + 1)
             self._is_pinned = True
             self._set(replace(current, start=start, stop=stop))
@@ -129,6 +162,7 @@ class Cursor(QObject):
             self.visit(stretch.recording, stretch.start)
 
     def _start_over(self) -> None:
+        self._left = None
         self.selection, self.place, self._last_decided, self._is_pinned = "", 0, [], False
         if self._is_on:
             self._session.player.pause()
@@ -139,8 +173,10 @@ class Cursor(QObject):
 
     def _refresh(self) -> None:
         review, was_listed = self._state.review, self.is_listed
+        if review and review.classes != self._classes:  # a selection's stretches count in the old ones
+            self._classes, self.selection = review.classes, ""
         if not self.selection:
-            self.listing = queue(review) if review else Listing([], 0)
+            self.listing = queue(review, self._only) if review else Listing([], 0)
         stretches = self.listing.stretches
         if was_listed and self.current and self.current in stretches:
             self.place = stretches.index(self.current)

@@ -31,9 +31,9 @@ class Figure(ABC):
     def __init__(self, context: Context) -> None:
         self.context = context
 
-    def draw(self, review: Review, scored: Pieces) -> str:
+    def draw(self, review: Review, scored: Pieces, with_review_labels: bool) -> str:
         """Returns its caption."""
-        self.review, self.scored = review, scored
+        self.review, self.scored, self.with_review_labels = review, scored, with_review_labels
         return self.redraw()
 
     @abstractmethod
@@ -54,8 +54,15 @@ class Plot(Figure):
             self.plot.getAxis(side).setPen(theme.FAINT)
             self.plot.getAxis(side).setTextPen(theme.MUTED)
             self.plot.getAxis(side).enableAutoSIPrefix(False)
-        box = self.plot.getViewBox()
-        self.plot.scene().sigMouseClicked.connect(lambda event: self.clicked(box.mapSceneToView(event.scenePos())))
+        self._ring = pg.ScatterPlotItem(size=13, pen=theme.TEXT, brush=None)
+        self._ring.setZValue(1)
+        self.plot.addItem(self._ring, ignoreBounds=True)
+        self.plot.scene().sigMouseClicked.connect(lambda event: self._on_click(event.scenePos()))
+
+    def _on_click(self, position: QPointF) -> None:
+        point = self.plot.getViewBox().mapSceneToView(position)
+        self._ring.setData([point.x()], [point.y()])
+        self.clicked(point)
 
     @abstractmethod
     def clicked(self, point: QPointF) -> None: ...

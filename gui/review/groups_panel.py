@@ -10,7 +10,7 @@ from ...core.clock import format_time
 from ...core.colours import UNKNOWN_GREY
 from ...core.review import decisions
 from ...core.review.likeness import GROUP_DISTANCE
-from ...core.review.stretches import Stretch
+from ...core.review.stretches import Listing, Stretch
 from ...core.words import counted
 from ..actions import Command
 from ..widgets import ask_text, button, column, label, row
@@ -26,20 +26,23 @@ class GroupsPanel(QWidget):
         self._session, self._state, self._cursor = shared.session, state, cursor
         self.groups: list[list[Stretch]] = []
         self._unticked: set[Stretch] = set()
-        self.strip = StillStrip(shared.session, lambda place: cursor.play(self._chosen()[place]))
+        self.strip = StillStrip(shared.session, lambda place: self._play(self._chosen()[place]))
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.tree.setUniformRowHeights(True)
         self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tree.currentItemChanged.connect(self._show_chosen)
-        self.tree.itemClicked.connect(self._play)
+        self.tree.itemClicked.connect(lambda item: self._play(self._stretch_of(item)))
+        cursor.moved.connect(self._highlight)
         self.tree.itemChanged.connect(self._note_tick)
         shared.actions.add("Review", Command("name_group", "Name the chosen group…", self._ask_name, ("N",)))
         self._name = button("Name this group…", self._ask_name, "primary")
         buttons = row(self._name, button("Train again…", shared.actions["train"].trigger))
         hint = label("Open a group to untick what does not belong.", "hint", wrap=True)
-        self.looseness = QSlider(Qt.Orientation.Horizontal, minimum=5, maximum=95, value=round(100 * GROUP_DISTANCE))
+        self.looseness = QSlider(Qt.Orientation.Horizontal)
+        self.looseness.setRange(5, 95)
+        self.looseness.setValue(round(100 * GROUP_DISTANCE))
         self.looseness.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.looseness.valueChanged.connect(self._refresh)
         grouping = row(label("Finer", "hint"), self.looseness, label("Coarser", "hint"))
@@ -82,8 +85,15 @@ class GroupsPanel(QWidget):
         entry = item.parent() or item
         return self.groups[self.tree.indexOfTopLevelItem(entry)][max(entry.indexOfChild(item), 0)]
 
-    def _play(self, item: QTreeWidgetItem) -> None:
-        self._cursor.play(self._stretch_of(item))
+    def _play(self, stretch: Stretch) -> None:
+        """The arrow keys then go through its group."""
+        group = self.groups[self._place()]
+        self._cursor.select("a group", Listing(group, len(group)), group.index(stretch))
+
+    def _highlight(self) -> None:
+        entry, current = self.tree.topLevelItem(self._place()), self._cursor.current
+        if entry and entry.isExpanded() and current and current in self.groups[self._place()]:
+            self.tree.setCurrentItem(entry.child(self.groups[self._place()].index(current)) or entry)
 
     def _note_tick(self, item: QTreeWidgetItem) -> None:
         is_ticked = item.checkState(0) == Qt.CheckState.Checked
@@ -105,12 +115,14 @@ class GroupsPanel(QWidget):
     def _ask_name(self) -> None:
         if self.isVisible() and (chosen := self._chosen()):
             prompt = f"The activity in {counted(len(chosen), 'stretch')}. A new name makes a new class:"
-            ask_text(self, "Name this group", prompt, "", partial(self._name_group, chosen))
+            names = [one.name for one in self._session.classes.values()]
+            ask_text(self, "Name this group", prompt, "", partial(self._name_group, chosen), names)
         else:
             self._session.hinted.emit("Choose a group under Groups first.")
 
     def _name_group(self, stretches: list[Stretch], name: str) -> None:
         if review := self._state.settled():
             named = decisions.name_group(review, stretches, name)
+            self._cursor.drop_selection()
             done = f"Labelled {counted(len(stretches), 'stretch')} as “{named.name}”."
             self._session.told.emit(f"{done} Train again (Ctrl+T), and the model will know it.", False)

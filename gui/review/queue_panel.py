@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeView, QWidget
 from ...core.colours import UNKNOWN_GREY
 from ...core.review.likeness import Moment
 from ...core.review.stretches import describe
-from ...core.words import counted
+from ...core.words import counted, distinguishing_parts
 from .. import theme
+from ..form_dialog import choices
 from ..session import Session
 from ..widgets import button, column, label, row, tooltip
-from .cursor import Cursor
+from .cursor import FILTERS, Cursor
 from .state import ReviewState
 from .stills import SLOTS, Still, StillStrip
 
@@ -26,12 +27,13 @@ class _Rows(QAbstractTableModel):
     def __init__(self, state: ReviewState, cursor: Cursor) -> None:
         super().__init__(cursor)
         self._state, self._cursor = state, cursor
+        self.short_names: dict[str, str] = {}
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._cursor.listing.stretches)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 2
+        return 3
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         review, stretches = self._state.review, self._cursor.listing.stretches
@@ -40,7 +42,8 @@ class _Rows(QAbstractTableModel):
         stretch, is_first = stretches[index.row()], index.column() == 0
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                return describe(review, stretch) if is_first else f"{stretch.seconds:.1f} s"
+                video = self.short_names.get(stretch.recording.id, "")
+                return (describe(review, stretch), video, f"{stretch.seconds:.1f} s")[index.column()]
             case Qt.ItemDataRole.ToolTipRole:
                 return tooltip(f"{describe(review, stretch)}\n{stretch.recording.name}, from frame {stretch.start}")
             case Qt.ItemDataRole.DecorationRole if is_first:
@@ -59,17 +62,23 @@ class QueuePanel(QWidget):
         self.strip = StillStrip(session, self._visit)
         self.heading = label(role="heading")
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._back = button("Back to the queue", cursor.drop_selection)
+        self._back = button("Queue", cursor.drop_selection)
+        self.filter = choices(FILTERS)
+        self.filter.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.filter.currentIndexChanged.connect(lambda: cursor.narrow(self.filter.currentData()))
         self._rows = _Rows(state, cursor)
         self.list = QTreeView(rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
         self.list.setModel(self._rows)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.header().resizeSection(1, 64)
+        for place in (1, 2):
+            self.list.header().resizeSection(place, 56)
         self.list.clicked.connect(lambda index: cursor.go_to_place(index.row()))
         likeness = label("Labelled moments most like it", "heading")
-        self.setLayout(column(likeness, self.strip, row(self.heading, self._back), self.list, margin=6))
+        heading = row(self.heading, self.filter, self._back)
+        heading.setStretch(0, 1)
+        self.setLayout(column(likeness, self.strip, heading, self.list, margin=6))
         self._rest = QTimer(self, singleShot=True, interval=_MILLISECONDS_OF_REST)
         self._rest.timeout.connect(self._find_similar)
         cursor.listed.connect(self._list)
@@ -81,11 +90,15 @@ class QueuePanel(QWidget):
     def _list(self) -> None:
         cursor = self._cursor
         self._rows.beginResetModel()
+        recordings = self._state.review.recordings if self._state.review else []
+        short = distinguishing_parts([recording.name for recording in recordings])
+        self._rows.short_names = {recording.id: name for recording, name in zip(recordings, short, strict=True)}
         self._rows.endResetModel()
         stretches = counted(cursor.listing.total, "stretch")
-        queue = f"{stretches}, most doubtful first" if cursor.listing.total else "Nothing is left to review."
-        self.heading.setText(f"{cursor.selection}: {stretches}" if cursor.selection else queue)
+        queue = f"{stretches} to review" if cursor.listing.total else "Nothing is left to review."
+        self.heading.setText(f"{stretches}: {cursor.selection}" if cursor.selection else queue)
         self._back.setVisible(bool(cursor.selection))
+        self.filter.setVisible(not cursor.selection)
 
     def _mark(self) -> None:
         if self._cursor.is_listed:
@@ -114,4 +127,4 @@ class QueuePanel(QWidget):
         self.strip.show_stills(stills, advice if stretch else "")
 
     def _visit(self, place: int) -> None:
-        self._cursor.visit(self._similar[place].recording, self._similar[place].frame)
+        self._cursor.look_at(self._similar[place].recording, self._similar[place].frame)

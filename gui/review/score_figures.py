@@ -64,7 +64,7 @@ class Histograms(Plot):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.plot.setLabels(left="Frames of each kind, %", bottom="Unknown score")
-        self.plot.addLegend(offset=(2, 2), labelTextColor=theme.MUTED, verSpacing=-6)
+        self.plot.addLegend(offset=(2, 1), labelTextColor=theme.MUTED, colCount=3)
         colours = {"known": theme.ACCENT, "unknown": theme.WARNING, "unlabelled": theme.MUTED}
         self._shapes = [
             self.plot.plot(name=name, stepMode="center", fillLevel=0, pen=colour, brush=theme.translucent(colour, 0.25))
@@ -85,6 +85,7 @@ class Histograms(Plot):
         for shape, kind in zip(self._shapes, kinds, strict=True):
             frames = np.histogram(kind.scores, self._edges, weights=kind.lengths)[0]
             shape.setData(self._edges, 100 * frames / max(frames.sum(), 1))
+        self.plot.setYRange(0, 1.25 * max(shape.yData.max() for shape in self._shapes) or 1)  # room for the legend
         if not self.line.moving:
             self.line.setValue(self.review.threshold)
         return "Drag the threshold, or click for the frames at a score."

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ...core.errors import UserError
 from ...core.review import Review, Source, sources_in
 from ...core.review.likeness import Likeness
 from ..session import Session
@@ -48,6 +50,8 @@ class ReviewState(QObject):
     def choose(self, model: str) -> None:
         self._chosen = model
         self._reload()
+        with suppress(UserError):  # a read-only project can still be looked at
+            self._session.project.runs.choose_model(model)
 
     def settled(self) -> Review | None:
         """With every edit so far taken in, as a decision needs it."""
@@ -72,7 +76,7 @@ class ReviewState(QObject):
         self._settling.setInterval(max(_MILLISECONDS_TO_SETTLE, round(4000 * (time.perf_counter() - started))))
 
     def _forget(self) -> None:
-        self._reading, self.sources = iter(()), []
+        self._reading, self.sources, self._newest = iter(()), [], ""
         self._show(None, None)
 
     def _on_edit(self, tables: frozenset[str]) -> None:
@@ -104,7 +108,8 @@ class ReviewState(QObject):
         project, review, likeness = self._session.project, None, None
         self.sources = sources_in(project)
         if self._has_newer():
-            self._chosen = self._newest = self.sources[0].card.id
+            self._newest = self.sources[0].card.id
+            self._chosen = project.runs.chosen_model() or self._newest
         if self.sources:
             review = Review(
                 project, next((one for one in self.sources if one.card.id == self._chosen), self.sources[0])

@@ -1,15 +1,20 @@
 """The stretch under review, and what can be decided about it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...core.clock import format_time
-from ...core.labels import UNKNOWN
-from ...core.review.stretches import describe
-from ..widgets import button, column, label, row, tool_button, tooltip
+from ...core.labels import UNKNOWN, LabelClass
+from ...core.review.decisions import accepted_name
+from ...core.review.stretches import describe, parts_of
+from ...core.truth import UNLABELLED
+from ..widgets import button, column, label, menu_text, row, tool_button, tooltip
 from ..workspace import Shared
 from .cursor import Cursor
 from .deciding import Deciding
 from .state import ReviewState
+
+_WIDEST_NAME = 62
 
 
 class StretchPanel(QWidget):
@@ -20,28 +25,54 @@ class StretchPanel(QWidget):
         self.what.setStyleSheet("font-weight: 600")
         for line in (self.what, self._where):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        accept = button("Accept  ⏎", deciding.accept, "primary")
-        unknown = button("Unknown  U", lambda: deciding.label(shared.session.classes[UNKNOWN]))
+        self.accept = button("", deciding.accept, "primary")
+        self.keep = button("", lambda: deciding.label(self._kept()))
         relabel = button("Relabel  R", lambda: deciding.offer_classes(relabel.mapToGlobal(relabel.rect().bottomLeft())))
-        relabel.setToolTip("Or press a class's key. The key of the present label keeps it.")
-        self._buttons = accept, unknown, relabel
+        relabel.setToolTip("Or press a class's key.")
+        self._buttons = self.accept, self.keep, relabel
+        for one in (self.accept, self.keep):
+            one.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        buttons = row(*self._buttons)
+        buttons.setStretch(0, 6)
+        buttons.setStretch(1, 5)
         steps = (tool_button(shared.actions[name]) for name in ("previous_stretch", "next_stretch"))
         heading = row(column(self.what, self._where, spacing=0), *steps)
         heading.setStretch(0, 1)
-        self.setLayout(column(heading, row(*self._buttons), margin=6))
+        self.setLayout(column(heading, buttons, margin=6))
         cursor.moved.connect(self._refresh)
+
+    def _kept(self) -> LabelClass:
+        """The second button keeps the label, or says unknown where there is none."""
+        review, stretch = self._state.review, self._cursor.current
+        truths = {part.truth for part in parts_of(review, stretch)} if review and stretch else set()
+        if review and len(truths) == 1 and UNLABELLED not in truths:
+            return review.classes[truths.pop()]
+        return self._session.classes[UNKNOWN]
 
     def _refresh(self) -> None:
         review, stretch, cursor = self._state.review, self._cursor.current, self._cursor
+        parts = parts_of(review, stretch) if review and stretch else []
         for one in self._buttons:
-            one.setEnabled(stretch is not None)
-        if review is None or stretch is None:
-            what, where = "This model has not predicted this.", "Press ↓ to go to the queue."
-        else:
-            clock = self._session.player.clock
+            one.setEnabled(bool(parts))
+        what, where, accepted, keep = (
+            "This model has not predicted this.",
+            "Press ↓ to go to the queue.",
+            "",
+            "Unknown  U",
+        )
+        if review and stretch and parts:
+            clock, kept = self._session.player.clock, self._kept()
             start, stop = (format_time(clock.time_of(frame), 1) for frame in (stretch.start, stretch.stop))
             place = f"{cursor.place + 1} of {cursor.listing.total:,}" if cursor.is_listed else "↓ goes to the list"
-            what, where = describe(review, stretch), f"{start} to {stop} · {place}"
+            where = f"{start} to {stop} · {place}{' · Esc leaves it' if cursor.selection else ''}"
+            what = describe(review, parts[0]) if len(parts) == 1 else f"Your own range, over {len(parts)} stretches"
+            accepted = self._short(accepted_name(review, parts[0])) if len(parts) == 1 else "each"
+            keep = keep if kept.id == UNKNOWN else f"Keep {self._short(kept.name)}  {kept.key}"
         self.what.setText(what)
         self.what.setToolTip(tooltip(what))
         self._where.setText(where)
+        self.accept.setText(menu_text(f"Accept {accepted}  ⏎"))
+        self.keep.setText(menu_text(keep))
+
+    def _short(self, name: str) -> str:
+        return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_NAME)

@@ -28,6 +28,8 @@ class Table(Figure):
         across, down = self.table.horizontalHeader(), self.table.verticalHeader()
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setMinimumSectionSize(30)
+        across.setHighlightSections(False)
+        down.setHighlightSections(False)
         across.setTextElideMode(Qt.TextElideMode.ElideRight)
         down.setDefaultSectionSize(22)
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -101,7 +103,9 @@ class ClassTable(Table):
 class VideoTable(Table):
     def redraw(self) -> str:
         review = self.review
-        rows = self._rows = sorted(tables.by_video(review), key=lambda row: review.is_trained_on[row.number])
+        rows = self._rows = sorted(
+            tables.by_video(review, self.with_review_labels), key=lambda row: review.is_trained_on[row.number]
+        )
         short = distinguishing_parts([review.recordings[row.number].name for row in rows])
         names = [
             f"{_LEARNED_FROM} {name}" if review.is_trained_on[row.number] else name

@@ -1,7 +1,7 @@
 """Puts the Review workspace together."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMessageBox, QStackedWidget, QTabWidget, QWidget
 
 from ...core.words import counted
 from ..actions import Command
@@ -28,7 +28,7 @@ class ReviewWorkspace(Workspace):
         self._shared, session = shared, shared.session
         self.state = state = ReviewState(session)
         self.cursor = cursor = Cursor(session, state, shared.timeline.view)
-        self.ribbons = Ribbons(session, state, shared.timeline)
+        self.ribbons = Ribbons(session, state, cursor, shared.timeline)
         self._deciding = Deciding(shared, state, cursor)
         self.stretch = StretchPanel(shared, state, cursor, self._deciding)
         self.queue, self.groups = QueuePanel(session, state, cursor), GroupsPanel(shared, state, cursor)
@@ -39,6 +39,7 @@ class ReviewWorkspace(Workspace):
         for title, page in (("Queue", self.queue), ("Groups", self.groups), ("Figures", self.figures)):
             self.tabs.addTab(page, title)
         shared.actions.add("Review", Command("review_tab", "Queue, Groups or Figures", self._turn_tab, ("Ctrl+Tab",)))
+        shared.actions.add("Review", Command("remove_source", "Remove these predictions…", self._remove_source))
         self.models = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.models.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.models.activated.connect(lambda: state.choose(self.models.currentData()))
@@ -62,7 +63,7 @@ class ReviewWorkspace(Workspace):
             self._refresh()
 
     def cancel(self) -> bool:
-        return self.cursor.drop_selection()
+        return self.cursor.back()
 
     def confirm(self) -> None:
         self._deciding.accept()
@@ -76,6 +77,13 @@ class ReviewWorkspace(Workspace):
         self._advice = label(wrap=True)
         steps = (button(actions[name].text(), actions[name].trigger) for name in _FIRST_STEPS)
         return holding(column(self._advice, *steps, STRETCH, margin=12, spacing=8))
+
+    def _remove_source(self) -> None:
+        session, review = self._shared.session, self.state.review
+        question = "Remove them from this project? Labels and models stay, but Undo cannot bring predictions back."
+        if review and QMessageBox.question(self.panel, review.card.title, question) == QMessageBox.StandardButton.Yes:
+            session.project.runs.remove_predictions(review.card.id)
+            session.notice_outside_edits()
 
     def _turn_tab(self) -> None:
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % self.tabs.count())

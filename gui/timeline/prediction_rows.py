@@ -27,6 +27,8 @@ class RibbonRow(Row):
         for place, left, right in self.time_scale.in_view(self.ribbon.starts, self.ribbon.stops):
             shade, box = self.ribbon.shades[self.ribbon.kinds[place]], QRectF(left, 0, right - left, self.height)
             painter.fillRect(box, QColor(shade.colour))
+            if shade.stripe:
+                painter.fillRect(box.adjusted(0, self.height - 4, 0, 0), QColor(shade.stripe))
             self.paint_name(painter, box, shade.name, shade.colour)
 
     def describe(self, frame: int) -> str:

@@ -85,7 +85,8 @@ class Row(pg.GraphicsObject):
         if self.is_active:
             painter.fillRect(QRectF(0, 0, 3, self.height), QColor(theme.ACCENT))
         painter.setPen(QColor(theme.TEXT if self.is_active else theme.MUTED))
-        title = painter.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideMiddle, GUTTER - 14)
+        elided = painter.fontMetrics().elidedText
+        title = "\n".join(elided(line, Qt.TextElideMode.ElideMiddle, GUTTER - 14) for line in self.title.splitlines())
         painter.drawText(QRectF(9, 0, GUTTER - 9, self.height), Qt.AlignmentFlag.AlignVCenter, title)
         painter.fillRect(self.strip, QColor(theme.PANEL))
         painter.setClipRect(self.strip, Qt.ClipOperation.IntersectClip)

@@ -11,6 +11,7 @@ from endolab.core.project import Project
 from endolab.core.review import Review, decisions, sources_in, tables
 from endolab.core.review.likeness import Likeness
 from endolab.core.review.stretches import describe, queue, stretch_at
+from endolab.core.scoring import score_stored
 from endolab.core.segment_edits import annotate, relabel_span
 from endolab.core.words import distinguishing_parts
 
@@ -61,6 +62,37 @@ def test_each_decision_is_one_undoable_edit_and_leaves_the_queue(study, review):
     for _ in range(3):
         study.store.undo()
     assert (contents(study), queue(Review.of_latest(study)).total) == (before, 8)
+
+
+def test_accepting_a_range_takes_each_frames_prediction_and_keeps_labels_that_agree(study, review):
+    two = study.recordings.named("two")
+    decisions.accept(review, replace(stretch_at(review, two, 0), start=100, stop=360))
+    assert labels(study, "two") == [
+        *[(0, 125, "lift"), (125, 200, "cut"), (200, 250, "lift")],
+        *[(250, 350, "rinse"), (350, 360, "cut"), (360, 375, "rinse")],
+    ]
+
+
+def test_decisions_do_not_raise_the_scores(study, review):
+    before = review.scored().figures()
+    for stretch in queue(review).stretches:
+        if stretch.recording.name == "three":
+            decisions.accept(review, stretch) if stretch.start else decisions.name_group(review, [stretch], "rinse")
+    assert review.scored().figures() == before != review.scored(with_review_labels=True).figures()
+
+
+def test_another_source_may_dispute_a_decision_and_is_not_the_latest_model(endolab, study, review, tmp_path):
+    decisions.label(review, queue(review).stretches[1], study.classes.named("cut"))
+    (tmp_path / "two.csv").write_text("start_frame,stop_frame,label\n125,200,cut\n200,230,lift\n230,250,rinse\n")
+    endolab("import", study.folder, tmp_path / "two.csv", "--predictions")
+    assert listed(Review.of_latest(study)) == [("two", 230, 250, "Labelled cut, predicted rinse")]
+    assert score_stored(study.folder).figures.accuracy == pytest.approx(80)
+    study.runs.choose_model(review.card.id)
+    assert (
+        study.runs.latest_prediction(study.recordings.named("two").id).card
+        == Review.of_latest(study).card
+        == review.card
+    )
 
 
 def test_relabelling_keeps_notes_and_what_already_has_the_class():
@@ -129,6 +161,11 @@ def test_naming_a_group_makes_a_class_in_one_step(study, review):
 def test_long_names_keep_the_part_that_tells_them_apart():
     assert distinguishing_parts(["Knot_Tying_B001_capture1", "Knot_Tying_C001_capture1"]) == ["B001", "C001"]
     assert distinguishing_parts(["case 1", "case 1 again"]) == ["1", "1 again"]
+
+
+def test_a_review_outlives_a_class_that_is_added_meanwhile(study, review):
+    decisions.name_group(review, queue(review).stretches[:1], "suction")
+    assert queue(review).total == 7
 
 
 def test_a_damaged_prediction_does_not_hide_the_others(study, review):

@@ -68,6 +68,30 @@ def test_a_key_applies_to_what_is_on_screen_and_its_ends_can_be_set(user):
     assert len(user.labels) == 4
 
 
+def test_an_end_can_be_dragged_and_esc_returns_from_a_similar_moment(user):
+    user.press("Down", "Down", "K")
+    assert (user.review.stretch.accept.text(), user.review.stretch.keep.text()) == ("Accept lift  ⏎", "Keep cut  1")
+    view, y = user.window.timeline.view, int(user.review.ribbons.labels.y()) + 9
+    user.drag(view.viewport(), *(QPoint(int(view.time_scale.x_of(frame)) + 1, y) for frame in (200, 190, 180)))
+    assert current(user) == ("two", 180, 250)
+    strip = user.review.queue.strip
+    user.wait_for(lambda: strip.stills)
+    QTest.mouseClick(strip, Qt.MouseButton.LeftButton, pos=QPoint(10, 10))
+    assert current(user) != ("two", 180, 250)
+    user.press("Esc")
+    assert current(user) == ("two", 180, 250)
+
+
+def test_arrows_stay_in_a_group_or_a_narrowed_queue(user):
+    user.review.queue.filter.setCurrentText("Disagreements")
+    user.press("Down", "Down")
+    assert current(user) == ("two", 350, 375)
+    user.press("Ctrl+Tab")
+    QTest.mouseClick(user.review.groups.strip, Qt.MouseButton.LeftButton, pos=QPoint(10, 10))
+    user.press("Down", "Down")
+    assert user.review.cursor.current == user.review.groups.groups[0][1]
+
+
 def test_dragging_the_threshold_recolours_before_the_release(user):
     user.press("Down", "K")
     ribbons, view = user.review.ribbons, user.window.timeline.view
@@ -111,7 +135,7 @@ def test_a_click_on_each_figure_goes_to_its_frames(user):
 
 
 def test_a_group_becomes_a_class_without_its_unticked_stretches(user, monkeypatch):
-    monkeypatch.setattr("endolab.gui.review.groups_panel.ask_text", lambda *given: given[-1]("suction"))
+    monkeypatch.setattr("endolab.gui.review.groups_panel.ask_text", lambda *given: given[4]("suction"))
     user.press("Ctrl+Tab")
     groups = user.review.groups
     left_out = [stretch.start for stretch in groups.groups[0]].index(225)
