@@ -19,6 +19,10 @@ class NotLabels(UserError):
     """The file is in none of the formats. In a folder of files, that is no reason to stop."""
 
 
+class HoldsPredictions(AnswerNeeded, NotLabels):
+    pass
+
+
 def format_named(name: str) -> LabelFormat:
     if name.lower() not in FORMATS:
         raise UserError(f"There is no format “{name}”. Choose from: {', '.join(FORMATS)}.")
@@ -34,7 +38,7 @@ def read_labels(
     if not text.strip():
         raise NotLabels(f"{path} is empty.")
     if is_predictions_table(path, text):
-        raise AnswerNeeded(
+        raise HoldsPredictions(
             f"{path} holds predictions, not labels.", "predictions", "Give --predictions to review them."
         )
     for label_format in candidates:

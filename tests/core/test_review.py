@@ -196,6 +196,7 @@ def test_tables_import_as_predictions_and_never_as_labels(endolab, acted_study, 
         "frame,time,label,best_known,unknown_score\n0,0,cut,cut,1\n249,9.96,lift,lift,2\n250,10,unknown,cut,6\n"
     )
     assert "--predictions" in endolab("import", acted_study, table).err
+    assert "Left out three.csv" in endolab("import", acted_study, tmp_path).err
     assert endolab("import", acted_study, table, "--predictions").status == 0
     with Project(acted_study) as project:
         review = Review.of_latest(project)
