@@ -21,6 +21,7 @@ from .windows import Windows
 
 _WEIGHT_OF_MEMORY_IN_VOTE = 40
 _WEIGHT_OF_MEMORY_IN_SCORE = 4
+_WEIGHT_OF_TOP_LOGIT_IN_SCORE = 0.15
 _TEMPERATURE = 3
 _VOTE_SMOOTHING_STEPS = 4
 _SCORE_SMOOTHING_STEPS = 3
@@ -83,6 +84,7 @@ class TemporalClassifier(Classifier):
         votes = ((logits - _WEIGHT_OF_MEMORY_IN_VOTE * distances) / _TEMPERATURE).softmax(-1)
         votes = view.smoothed(view.smoothed(votes, _VOTE_SMOOTHING_STEPS), _VOTE_SMOOTHING_STEPS)
         scores = self._memory.distance_in_embedding(embeddings) + _WEIGHT_OF_MEMORY_IN_SCORE * distances.amin(-1)
+        scores -= _WEIGHT_OF_TOP_LOGIT_IN_SCORE * logits.amax(-1)
         scores = view.smoothed(scores[:, None], _SCORE_SMOOTHING_STEPS)[:, 0]
         return Verdicts.of(
             votes[steps], scores[steps], nn.functional.normalize(embeddings, dim=-1).transpose(0, 1).flatten(1)[steps]
