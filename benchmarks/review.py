@@ -93,7 +93,7 @@ def trial(data, study, seed, withheld):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="A JIGSAWS task's folder, such as Suturing.")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[10, 11, 12], help="Each picks four videos.")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[20, 21, 22], help="Each picks four videos.")
     parser.add_argument("--work", type=Path, help="Keeps the features for the next run.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:

@@ -12,6 +12,8 @@ from ..truth import UNLABELLED
 from . import Review
 
 MOST_LISTED = 1000
+_NEARLY_REJECTED = 0.3
+_DOUBT_AT_THE_THRESHOLD = 0.8
 _WEIGHT_OF_A_MISSED_UNKNOWN = 0.2
 """The label is seldom the one at fault there."""
 
@@ -79,20 +81,24 @@ def _overlapping(review: Review, recording: Recording, start: int, stop: int) ->
 
 
 def _open_stretches(review: Review, pieces: Pieces) -> tuple[Pieces, np.ndarray]:
-    unfamiliarity = expit((pieces.scores - review.threshold) / max(float(pieces.scores.std()) / 2, 1e-6))
-    sureness = np.where(pieces.rejected, unfamiliarity, pieces.confidence * (1 - unfamiliarity))
+    # One half at the threshold.
+    unfamiliarity = expit((pieces.scores - review.threshold) / max(float(pieces.scores.std()), 1e-6))
+    seems_known = 1 - _DOUBT_AT_THE_THRESHOLD * (2 * unfamiliarity).clip(max=1) ** 2
+    sureness = np.where(pieces.rejected, unfamiliarity, pieces.confidence * seems_known)
     against_label = sureness * np.where(pieces.is_known, 1, _WEIGHT_OF_A_MISSED_UNKNOWN)
     doubt = np.where(pieces.is_labelled, against_label, np.where(pieces.rejected, 1, 1 - sureness))
     is_open = ~pieces.is_reviewed & ~pieces.agrees
-    return _joined(pieces[is_open], doubt[is_open])
+    # What is nearly rejected stands apart, since a missed unknown activity often hides inside a long stretch.
+    is_near = ~pieces.is_labelled & (pieces.rejected | (unfamiliarity > _NEARLY_REJECTED))
+    return _joined(pieces[is_open], doubt[is_open], is_near[is_open])
 
 
-def _joined(pieces: Pieces, weights: np.ndarray) -> tuple[Pieces, np.ndarray]:
+def _joined(pieces: Pieces, weights: np.ndarray, *kinds: np.ndarray) -> tuple[Pieces, np.ndarray]:
     """Joins the pieces that follow one another and say the same, and sums the weights of their frames."""
     if not len(pieces.starts):
         return pieces, weights
     said = np.where(pieces.rejected, UNLABELLED, pieces.guesses)
-    differs = [column[1:] != column[:-1] for column in (pieces.videos, said, pieces.truth)]
+    differs = [column[1:] != column[:-1] for column in (pieces.videos, said, pieces.truth, *kinds)]
     firsts = np.flatnonzero(np.append(True, np.any([*differs, pieces.starts[1:] != pieces.stops[:-1]], axis=0)))
     lasts = np.append(firsts[1:], len(said)) - 1
     joined = replace(pieces[(firsts + lasts) // 2], starts=pieces.starts[firsts], stops=pieces.stops[lasts])

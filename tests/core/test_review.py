@@ -44,8 +44,8 @@ def test_the_queue_holds_what_needs_a_person_with_the_most_doubtful_first(review
         ("three", 125, 225, "Predicted lift"),
         ("three", 100, 125, "Rejected (nearest: cut)"),
         ("three", 0, 100, "Predicted cut"),
-        ("two", 350, 375, "Labelled rinse, predicted cut"),
         ("three", 265, 285, "Predicted cut"),
+        ("two", 350, 375, "Labelled rinse, predicted cut"),
     ]
 
 
@@ -122,6 +122,7 @@ def test_a_moved_threshold_is_kept_and_changes_what_is_rejected(study, review):
     three = study.recordings.named("three")
     stretch = stretch_at(Review.of_latest(study), three, 110)
     assert (stretch.start, stretch.stop, stretch.is_rejected) == (0, 125, False)
+    assert ("three", 100, 125, "Predicted cut") in listed(review)  # nearly rejected, so the queue sets it apart
     assert study.runs.latest_prediction(three.id).rejected.sum() == 26
 
 

@@ -100,7 +100,7 @@ def test_dragging_the_threshold_recolours_before_the_release(user):
     points = (QPoint(400, round(row.y() + row.ys_of(score))) for score in (0.5, 0.6, 0.7))
     user.drag(view.viewport(), *points, before_release=lambda: during.append(model.ribbon.shade_at(110).name))
     assert during == ["cut"]
-    user.wait_for(lambda: user.review.cursor.listing.total == 7)
+    user.wait_for(lambda: sum(stretch.is_rejected for stretch in user.review.cursor.listing.stretches) == 2)
     user.press("Ctrl+1")
     assert user.window.workspaces.current.shown.ribbon.shade_at(110).name == "cut"
 

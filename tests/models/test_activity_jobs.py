@@ -108,7 +108,8 @@ def test_a_model_for_long_phases_still_gives_a_row_for_each_sample(acted_study, 
             project.recordings.video(recording), project.recordings.clock(recording), recording.region
         )
     assert rows.frames.tolist() == list(range(0, 375, 5))
-    assert np.mean(rows.best == np.repeat([0, 2, 1], 25)) > 0.8
+    is_right = (rows.best == np.repeat([0, 2, 1], 25)).reshape(3, 25)
+    assert is_right[:, 12:].all() if method == "look-back" else is_right.mean() > 0.9  # the first lags at each change
 
 
 def test_looking_back_a_video_cut_short_gets_the_same_rows(acted_study, quickly, monkeypatch):
