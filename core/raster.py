@@ -59,7 +59,7 @@ def mask_of(pieces: Sequence[Piece], size: tuple[int, int]) -> np.ndarray:
     return mask
 
 
-def pieces_of(mask: np.ndarray) -> tuple[Piece, ...]:
+def pieces_of(mask: np.ndarray, tolerance: float = _TRACING_TOLERANCE) -> tuple[Piece, ...]:
     """Traced halfway between the pixels inside and those outside."""
     left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
     if not width:
@@ -71,7 +71,7 @@ def pieces_of(mask: np.ndarray) -> tuple[Piece, ...]:
     ):
         rings = np.split(np.asarray(points + np.array([left - 1, top - 1]), np.float32), np.asarray(offsets)[1:-1])
         outline, *holes = (
-            tuple(map(tuple, cv2.approxPolyDP(ring[:-1], _TRACING_TOLERANCE, True)[:, 0].tolist())) for ring in rings
+            tuple(map(tuple, cv2.approxPolyDP(ring[:-1], tolerance, True)[:, 0].tolist())) for ring in rings
         )
         if len(outline) >= 3:
             pieces.append(Piece(outline, tuple(hole for hole in holes if len(hole) >= 3)))

@@ -23,6 +23,9 @@ class Tool:
     def hint(self) -> str:
         return ""
 
+    def enter(self) -> None:
+        """It is taken in hand."""
+
     def leave(self) -> None:
         """Another tool takes over."""
 
@@ -117,6 +120,7 @@ class Canvas(QWidget):
     def use(self, tool: Tool) -> None:
         left, self.tool, self._tool_has_mouse = self.tool, tool, False
         left.leave()
+        tool.enter()
         self.unsetCursor()
         self.update()
 

@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self._history = HistoryCommands(session, actions, self.canvas, self)
         self.timeline = TimelinePanel(session, actions)
         self.outlines = Outlines(session, self.canvas)
-        tools = ToolBox(self.outlines, actions)
+        self.tools = tools = ToolBox(self.outlines, actions)
         models = ModelCommands(session, actions, self)
         self.workspaces = Workspaces(
             Shared(session, actions, self.canvas, self.timeline, tools, OutlinedRow(self.outlines), models)
@@ -88,6 +88,7 @@ class Window(QMainWindow):
         self.hide()
         self.session.close(wait=True)
         self.workspaces.close_all()
+        self.tools.click.helper.close()
 
     def _lay_out(self) -> None:
         viewer = column(self.canvas, self.transport, spacing=0)

@@ -1,5 +1,6 @@
 """Commands that use torch. Each imports it when it runs, so that --help is quick."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -19,9 +20,11 @@ from ..core.console import (
     work_folder,
 )
 from ..core.errors import UserError
+from ..core.labels import Point
+from ..core.prompts import Box, Click
 from ..core.words import counted
 from . import benchmark_cli
-from .options import HowToTrain, Unknown, names_in, with_training_options
+from .options import HowToTrain, Unknown, Weights, names_in, with_training_options
 
 commands = typer.Typer()
 commands.add_typer(benchmark_cli.commands, name="benchmark")
@@ -101,3 +104,38 @@ def predict(
         raise UserError("\n".join(result.failures))
     if as_json:
         show({"tables": [str(out / f"{name}.csv") for name in result.videos]}, as_json)
+
+
+@commands.command()
+def segment(
+    image: Annotated[Path, typer.Argument(metavar="IMAGE")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="MASK.png")],
+    point: Annotated[list[str] | None, typer.Option(metavar="X,Y", help="On the instrument, in pixels.")] = None,
+    exclude: Annotated[list[str] | None, typer.Option(metavar="X,Y", help="Not on it.")] = None,
+    box: Annotated[list[str] | None, typer.Option(metavar="X1,Y1,X2,Y2", help="Two corners around it.")] = None,
+    weights: Weights = None,
+    device: Device = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Outline the instrument under the points. Each option can repeat."""
+    boxes = [Box(*_points_in(text, "--box", 2)) for text in box or ()]
+    inside = [Click(_points_in(text, "--point", 1)[0]) for text in point or ()]
+    outside = [Click(_points_in(text, "--exclude", 1)[0], is_inside=False) for text in exclude or ()]
+    if not boxes and not inside:
+        raise UserError("Say what to outline, with --point X,Y or --box X1,Y1,X2,Y2.")
+    from .segmentation.outlining import segment_picture
+
+    pixels = segment_picture(image, (*boxes, *inside, *outside), out, weights, device)
+    say(f"Wrote {out}, which covers {counted(pixels, 'pixel')}.")
+    if as_json:
+        show({"mask": str(out), "pixels": pixels}, as_json)
+
+
+def _points_in(text: str, option: str, count: int) -> list[Point]:
+    try:
+        numbers = [float(word) for word in text.strip("()[] ").split(",")]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 2 * count or not all(map(math.isfinite, numbers)):
+        raise UserError(f"{option} takes {2 * count} numbers of pixels with commas between them, not “{text}”.")
+    return list(zip(numbers[::2], numbers[1::2], strict=True))

@@ -22,6 +22,7 @@ from .activity.settings import (
 )
 
 Unknown = Annotated[list[str] | None, typer.Option(metavar="CLASS,...", help="Withheld from the model altogether.")]
+Weights = Annotated[Path | None, typer.Option(metavar="DIR", help="Pretrained weights, for use with no network.")]
 _PAPER = Terms()
 
 
@@ -37,9 +38,7 @@ class HowToTrain:
     alpha: Annotated[float, typer.Option(help="AMC's weight.")] = _PAPER.alpha
     beta: Annotated[float, typer.Option(help="COC's weight. 0 leaves it out.")] = _PAPER.beta
     amc_distance: Annotated[str, typer.Option(help=f"{', '.join(AMC_DISTANCES)}.")] = _PAPER.amc_distance
-    weights: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Pretrained weights, for use with no network.")
-    ] = None
+    weights: Weights = None
     device: Device = "auto"
     seed: Seed = 0
 

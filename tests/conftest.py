@@ -8,6 +8,7 @@ from hypothesis import settings
 from samples import acted, write_video
 
 from endolab.calibration.synthetic import Plan, write_scene
+from endolab.core.errors import UserError
 from endolab.core.labels import Segment
 from endolab.core.project import Project
 from endolab.core.project.adding import add_videos
@@ -73,6 +74,18 @@ def weights(tmp_path_factory):
     folder = tmp_path_factory.mktemp("weights")
     save_file(timm.create_model("resnet18").state_dict(), folder / "model.safetensors")
     return folder
+
+
+@pytest.fixture(scope="session")
+def sam():
+    """Outlining cannot be judged without its trained weights."""
+    from endolab.models.segmentation.sam import PRETRAINED
+    from endolab.models.weights import pretrained
+
+    try:
+        pretrained(PRETRAINED)
+    except UserError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,9 @@ class InstrumentPanel(QWidget):
         self._outlines, self._session = tools.outlines, tools.outlines.session
         self.list = ItemList(tools.choose, self._fill_menu)
         heading = row(label("Instruments", "heading"), STRETCH, tool_button(actions["add_instrument"]), margin=6)
-        buttons = row(*(tool_button(actions[name], with_text=True) for name in ("outline", "hole", "adjust")), STRETCH)
+        buttons = row(
+            *(tool_button(actions[name], with_text=True) for name in ("click", "outline", "hole", "adjust")), STRETCH
+        )
         buttons.setContentsMargins(6, 0, 6, 4)
         self.setLayout(column(heading, buttons, self.list, spacing=0))
         self._outlines.changed.connect(self._refresh)

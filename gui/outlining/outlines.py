@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QPointF, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from ...core.contour_edits import Pieces
-from ...core.labels import Contour, Instrument, Ring
+from ...core.labels import Contour, Instrument, Piece, Ring
 from .. import theme
 from ..canvas import Canvas
 from ..session import Session
@@ -61,8 +61,24 @@ class Outlines(QObject):
         finally:
             self.read()
 
+    def accept(self, frame: int, pieces: Pieces) -> None:
+        """A model's outline goes to an instrument that has none here, the active one first, and so replaces nothing."""
+        project, taken = self.session.project, self.annotated.get(frame, ())
+        free = (one for one in (self.active, *self.instruments) if one and one not in taken)
+        with project.store.edit("Accept outline"):
+            instrument = next(free, None) or project.contours.add_instrument(self.session.video.id).id
+            project.contours.change(instrument, frame, "", lambda old: (*old, *pieces), origin="model")
+        self.choose(instrument)
+
     def on_screen(self, ring: Ring) -> QPolygonF:
         return self.canvas.view.map(QPolygonF([QPointF(*point) for point in ring]))
+
+    def shape_of(self, piece: Piece) -> QPainterPath:
+        """On screen."""
+        path, *holes = (self._path(ring) for ring in (piece.outline, *piece.holes))
+        for hole in holes:
+            path = path.subtracted(hole)
+        return path
 
     def _path(self, ring: Ring) -> QPainterPath:
         path = QPainterPath()
@@ -88,9 +104,7 @@ class Outlines(QObject):
         for contour in self.contours:
             colour, is_active = self.instruments[contour.instrument].colour, contour.instrument == self.active
             for piece in contour.pieces:
-                path, *holes = (self._path(ring) for ring in (piece.outline, *piece.holes))
-                for hole in holes:
-                    path = path.subtracted(hole)
+                path = self.shape_of(piece)
                 painter.fillPath(path, theme.translucent(colour, 0.28 if is_active else 0.16))
                 painter.strokePath(path, QPen(QColor(colour), 2 if is_active else 1.3))
 

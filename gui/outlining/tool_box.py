@@ -7,6 +7,7 @@ from PySide6.QtGui import QActionGroup
 from ..actions import Actions, Command
 from ..canvas import Tool
 from .adjust_tool import AdjustTool
+from .click_tool import ClickTool
 from .draw_tool import DrawTool
 from .outlines import Outlines
 from .region_tool import RegionTool
@@ -17,6 +18,8 @@ class ToolBox:
         self.outlines, self._actions, self._session = outlines, actions, outlines.session
         self._tools: dict[str, Tool] = {}
         self._group = QActionGroup(outlines)
+        self.click = ClickTool(outlines, self.put_down)
+        self.add("Instruments", self.click, "click", "Outline with a click", "Shift+A", "auto-fix")
         self.add(
             "Instruments",
             DrawTool(outlines, makes_holes=False),
@@ -71,7 +74,8 @@ class ToolBox:
         self.outlines.choose(instrument)
 
     def _add_instrument(self) -> None:
-        self.use("outline")
+        if self.outlines.canvas.tool is not self.click:
+            self.use("outline")
         self.outlines.choose(self._session.project.contours.add_instrument(self._session.video.id).id)
 
     def _next_instrument(self) -> None:

@@ -1,0 +1,1 @@
+"""Outlining instruments from clicks, with SAM 2.1."""
