@@ -35,7 +35,7 @@ class ReviewState(QObject):
         self._reader.timeout.connect(self._read_a_little)
         self._settling = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_SETTLE)
         self._settling.timeout.connect(self._settle)
-        session.project_changed.connect(self._forget)
+        session.project_changed.connect(self._start_over)
         session.edited.connect(self._on_edit)
         session.jobs.changed.connect(lambda: self._reload() if self._has_newer() else None)
 
@@ -75,9 +75,10 @@ class ReviewState(QObject):
         self.changed.emit()
         self._settling.setInterval(max(_MILLISECONDS_TO_SETTLE, round(4000 * (time.perf_counter() - started))))
 
-    def _forget(self) -> None:
+    def _start_over(self) -> None:
         self._reading, self.sources, self._newest = iter(()), [], ""
         self._show(None, None)
+        self._reload()
 
     def _on_edit(self, tables: frozenset[str]) -> None:
         recording = self._session.recording

@@ -152,3 +152,9 @@ def test_imported_predictions_get_a_ribbon_beside_the_models(user, tmp_path):
     assert len(user.review.ribbons.models) == 2
     user.press("Down")
     assert "predicted <b>lift" in user.review.stretch.what.text()
+
+
+def test_the_review_is_there_when_its_project_is_opened_again(user, acted_study):
+    user.press("Down", "Ctrl+W")
+    user.window.files.open([acted_study])
+    user.wait_for(lambda: user.review.cursor.listing.total == 8, 3)
