@@ -11,7 +11,7 @@ CLASSES = [LabelClass("k", "known", PALETTE[0]), LabelClass("w", "withheld", PAL
 
 def test_grey_where_rejected_and_red_only_where_a_true_unknown_was_accepted():
     rejected = np.array([False, True, False, True, False])
-    prediction = Prediction(("known",), np.arange(0, 15, 3) + 1, np.zeros(5, int), np.zeros(5), rejected)
+    prediction = Prediction(("known",), np.arange(0, 15, 3) + 1, np.zeros(5, int), np.zeros(5), rejected, np.ones(5))
     truth = truth_of([[Segment(0, 6, "k"), Segment(6, 12, "w")]], CLASSES, 15)
     ribbon = predicted_ribbon(prediction, np.array([0]), CLASSES, truth)
     assert [ribbon.shades[kind].colour for kind in ribbon.kinds] == [
