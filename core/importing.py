@@ -141,7 +141,7 @@ def _store_all(project: Project, found: dict[Recording, list[Found]], options: I
     labels = list(dict.fromkeys(item.entry.label for items in found.values() for item in items))
     if all(label[-1].isdigit() for label in labels):  # numbered classes by number, and named ones as they come
         labels.sort(key=natural_order)
-    class_ids = {name: (project.classes.find(name) or project.classes.add(name)).id for name in labels}
+    class_ids = {name: project.classes.find_or_add(name).id for name in labels}
     report.new_classes = [label.name for label in project.classes.all() if label not in classes_before]
     lane_called = cache(lambda name: (project.lanes.find(name) or project.lanes.add(name)).id)
     raters: dict[str, str] = {}

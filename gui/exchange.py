@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
@@ -12,10 +13,12 @@ from ..core.errors import AnswerNeeded, message_for
 from ..core.formats import LABEL_SUFFIXES
 from ..core.importing import Imported, ImportOptions
 from ..core.jobs.job import Job
-from ..core.prediction_import import ImportedPredictions
 from .actions import Actions, Command, Needs
 from .session import Session
 from .widgets import file_filter, menu_text
+
+if TYPE_CHECKING:
+    from ..core.prediction_import import ImportedPredictions
 
 _IMPORTERS = {
     "labels": "endolab.core.importing:import_labels",
@@ -45,10 +48,10 @@ class Exchange:
         job = Job(_IMPORTERS[kind], {"folder": self._session.project.folder, "paths": list(paths), "options": options})
         self._session.jobs.start("Importing", job, self._on_imported, partial(self._ask, paths, options, kind))
 
-    def _on_imported(self, report: Imported | ImportedPredictions) -> None:
+    def _on_imported(self, report: "Imported | ImportedPredictions") -> None:
         self._session.notice_outside_edits()
         self._session.told.emit("\n".join(report.summary()), False)
-        if isinstance(report, ImportedPredictions):
+        if not isinstance(report, Imported):
             self.predictions_imported()
 
     def _ask(self, paths: Sequence[Path], options: ImportOptions, kind: str, error: Exception) -> None:

@@ -135,6 +135,10 @@ class Session(QObject):
             self.player.pause()
             self.player.seek(nearest)
 
+    def require_picture(self) -> None:
+        if self.player.feed is None:
+            raise UserError("Labels cannot be added without the picture. Choose File ▸ Locate this video.")
+
     def edit_track(self, description: str, edit: Callable[[list[Segment]], Sequence[Segment]]) -> None:
         try:
             self.project.segments.change(self.track, description, edit)

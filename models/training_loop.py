@@ -4,7 +4,7 @@ import io
 import pickle
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +49,7 @@ class Run:
 
     def part(self, number: int) -> "Run":
         """For one of several networks. Its random numbers do not depend on which others are trained."""
-        return Run(self.device, (*self.seed, number), self.checkpoints, self.mixed_precision)
+        return replace(self, seed=(*self.seed, number))
 
     def seed_torch(self) -> None:
         torch.manual_seed(int(np.random.SeedSequence(self.seed).generate_state(1)[0]))

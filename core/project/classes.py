@@ -36,6 +36,9 @@ class Classes:
     def named(self, name: str) -> LabelClass:
         return self.find(name) or names.require(self.all(), name, "class")
 
+    def find_or_add(self, name: str) -> LabelClass:
+        return self.find(name) or self.add(name)
+
     def successor(self, class_id: str | None, name: str) -> LabelClass | None:
         """The class that a model means, through renames and merges, or by name if it is from another project."""
         while merged_into := self._store.value("SELECT merged_into FROM classes WHERE id = ?", class_id):

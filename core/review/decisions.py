@@ -21,7 +21,7 @@ def accept(review: Review, stretch: Stretch) -> None:
     names = [accepted_name(review, part) for part in parts]
     with review.project.store.edit(f"Accept {listed(list(dict.fromkeys(names)), most=3)}"):
         for part, name in zip(parts, names, strict=True):
-            _decide(review, part, _class_called(review, name), "model")
+            _decide(review, part, review.project.classes.find_or_add(name), "model")
 
 
 def accepted_name(review: Review, stretch: Stretch) -> str:
@@ -43,7 +43,7 @@ def label(review: Review, stretch: Stretch, chosen: LabelClass) -> None:
 def name_group(review: Review, stretches: Sequence[Stretch], name: str) -> LabelClass:
     """Labels them all with the class of that name, which is made if it is new."""
     with review.project.store.edit(f"Name {counted(len(stretches), 'stretch')} {name.strip()}"):
-        chosen = _class_called(review, name)
+        chosen = review.project.classes.find_or_add(name)
         for stretch in stretches:
             _decide(review, stretch, chosen, "review")
     return chosen
@@ -61,7 +61,7 @@ def accept_video(review: Review, recording: Recording) -> int:
             for segment in track:
                 guesses[segment.start : segment.stop] = NO_OPINION
         class_ids = {
-            guess: _class_called(review, review.name_of_guess(guess)).id
+            guess: review.project.classes.find_or_add(review.name_of_guess(guess)).id
             for guess in np.unique(guesses[guesses != NO_OPINION])
         }
         new = [
@@ -90,7 +90,3 @@ def _decide(review: Review, stretch: Stretch, chosen: LabelClass, origin: Origin
         for start, stop in zip(*runs_in(guesses), strict=True):
             span = stretch.start + int(start), stretch.start + int(stop)
             review.project.reviewed.add(track, *span, prediction.classes[guesses[start]])
-
-
-def _class_called(review: Review, name: str) -> LabelClass:
-    return review.project.classes.find(name) or review.project.classes.add(name)

@@ -70,8 +70,7 @@ class Activities:
     def label(self, label: LabelClass) -> None:
         """What a class's key does: label from the in point to the out point if there are any, and else start here."""
         session = self._session
-        if session.player.feed is None:
-            raise UserError("Labels cannot be added without the picture. Choose File ▸ Locate this video.")
+        session.require_picture()
         frame, frames = session.player.frame, session.video.frames
         if marks := self._view.marks:
             whole = next((segment for segment in session.segments if (segment.start, segment.stop) == marks), None)

@@ -75,9 +75,8 @@ class Deciding:
         review = self._review()
         if self._cursor.current is None:
             self._session.hinted.emit("Nothing is predicted here. ↓ goes to the queue.")
-        elif self._session.player.feed is None:
-            raise UserError("Labels cannot be added without the picture. Choose File ▸ Locate this video.")
         else:
+            self._session.require_picture()
             self._cursor.decide(partial(decision, review))
 
     def _accept_video(self) -> None:

@@ -138,6 +138,7 @@ class Ribbons:
             row.advice, ribbon = str(error), None
         else:
             places = places_of_predicted(project, prediction.classes, prediction.card, review.classes)
-            truth = stored_truth(project, recording, review.classes, project.lanes.judged_by(source.card).id)
+            lane = project.lanes.judged_by(source.card).id
+            truth = self._truth if lane == review.lane else stored_truth(project, recording, review.classes, lane)
             ribbon = predicted_ribbon(prediction, places, review.classes, truth)
         row.set_ribbon(ribbon)

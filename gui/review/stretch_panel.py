@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from ...core.clock import format_time
 from ...core.labels import UNKNOWN, LabelClass
 from ...core.review.decisions import accepted_name
-from ...core.review.stretches import describe, parts_of
+from ...core.review.stretches import Stretch, describe, parts_of
 from ...core.truth import UNLABELLED
 from ..widgets import button, column, label, menu_text, row, tool_button, tooltip
 from ..workspace import Shared
@@ -26,7 +26,7 @@ class StretchPanel(QWidget):
         for line in (self.what, self._where):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.accept = button("", deciding.accept, "primary")
-        self.keep = button("", lambda: deciding.label(self._kept()))
+        self.keep = button("", lambda: deciding.label(self._kept(self._parts())))
         relabel = button("Relabel  R", lambda: deciding.offer_classes(relabel.mapToGlobal(relabel.rect().bottomLeft())))
         relabel.setToolTip("Or press a class's key.")
         self._buttons = self.accept, self.keep, relabel
@@ -41,17 +41,20 @@ class StretchPanel(QWidget):
         self.setLayout(column(heading, buttons, margin=6))
         cursor.moved.connect(self._refresh)
 
-    def _kept(self) -> LabelClass:
-        """The second button keeps the label, or says unknown where there is none."""
+    def _parts(self) -> list[Stretch]:
         review, stretch = self._state.review, self._cursor.current
-        truths = {part.truth for part in parts_of(review, stretch)} if review and stretch else set()
+        return parts_of(review, stretch) if review and stretch else []
+
+    def _kept(self, parts: list[Stretch]) -> LabelClass:
+        """The second button keeps the label, or says unknown where there is none."""
+        review, truths = self._state.review, {part.truth for part in parts}
         if review and len(truths) == 1 and UNLABELLED not in truths:
             return review.classes[truths.pop()]
         return self._session.classes[UNKNOWN]
 
     def _refresh(self) -> None:
         review, stretch, cursor = self._state.review, self._cursor.current, self._cursor
-        parts = parts_of(review, stretch) if review and stretch else []
+        parts = self._parts()
         for one in self._buttons:
             one.setEnabled(bool(parts))
         what, where, accepted, keep = (
@@ -61,7 +64,7 @@ class StretchPanel(QWidget):
             "Unknown  U",
         )
         if review and stretch and parts:
-            clock, kept = self._session.player.clock, self._kept()
+            clock, kept = self._session.player.clock, self._kept(parts)
             start, stop = (format_time(clock.time_of(frame), 1) for frame in (stretch.start, stretch.stop))
             place = f"{cursor.place + 1} of {cursor.listing.total:,}" if cursor.is_listed else "↓ goes to the list"
             where = f"{start} to {stop} · {place}{' · Esc leaves it' if cursor.selection else ''}"

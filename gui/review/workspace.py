@@ -48,7 +48,8 @@ class ReviewWorkspace(Workspace):
         self.panel = self._pages = QStackedWidget()
         self._pages.addWidget(self._empty_page())
         self._pages.addWidget(holding(column(heading, self.stretch, self.tabs, spacing=0)))
-        shared.canvas.chip_sources.append(self._training_chip)
+        self._chip: Chip | None = None
+        shared.canvas.chip_sources.append(lambda: self._chip if self.is_active else None)
         state.changed.connect(self._refresh)
         session.recording_changed.connect(self._refresh)
         state.threshold_moved.connect(self.ribbons.recolour)
@@ -101,10 +102,7 @@ class ReviewWorkspace(Workspace):
         }
         fill_choices(self.models, titles, state.review and state.review.card.id)
         self.ribbons.refresh()
+        recording = self._shared.session.recording
+        has_learned = state.review and recording and state.review.learned_from(recording)
+        self._chip = Chip("The model learned from this video") if has_learned else None
         self._shared.canvas.update()
-
-    def _training_chip(self) -> Chip | None:
-        review, recording = self.state.review, self._shared.session.recording
-        if self.is_active and review and recording and review.learned_from(recording):
-            return Chip("The model learned from this video")
-        return None
