@@ -50,13 +50,16 @@ def measure(name: str, truth: Truth, solver: str = "contour") -> tuple[float, fl
     return error, result.solve_seconds
 
 
+def truth_in(scene: Path) -> Truth:
+    known = json.loads((scene / "truth.json").read_text(encoding="utf-8"))
+    mounts = Mounts(np.array(known["marker_from_tip"]), np.array(known["marker_from_camera"]))
+    return Truth(scene / "calibration.toml", mounts, np.array(known["camera_from_tip"]), [])
+
+
 def supplied(scenes: list[Path]) -> None:
     figures = []
     for scene in scenes:
-        known = json.loads((scene / "truth.json").read_text(encoding="utf-8"))
-        mounts = Mounts(np.array(known["marker_from_tip"]), np.array(known["marker_from_camera"]))
-        truth = Truth(scene / "calibration.toml", mounts, np.array(known["camera_from_tip"]), [])
-        figures.append([measure(scene.name, truth, solver) for solver in ("contour", "ternary")])
+        figures.append([measure(scene.name, truth_in(scene), solver) for solver in ("contour", "ternary")])
     ours, theirs = np.median(figures, axis=0)
     print(f"In the median, {theirs[0] / ours[0]:.0f} times more accurate and {theirs[1] / ours[1]:.0f} times faster.")
 

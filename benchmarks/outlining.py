@@ -13,11 +13,11 @@ import cv2
 import numpy as np
 
 from endolab.core.labels import Piece
-from endolab.core.mask_tidying import few_points
 from endolab.core.pictures import read_picture
 from endolab.core.prompts import Click
-from endolab.core.raster import mask_of
-from endolab.models.segmentation.sam import Sam
+from endolab.core.raster import depths, mask_of
+from endolab.models.segmentation.sam import Encoded, Sam
+from endolab.models.segmentation.sight import Sight
 
 CLICKS = 3
 
@@ -36,22 +36,21 @@ def cholec(data):
         yield path.parents[1] / "frames" / f"{path.stem}.png", [mask_of(one, size) for one in instruments.values()]
 
 
-def next_click(truth, mask):
-    depths = [
-        cv2.distanceTransform(np.pad(error, 1).astype(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
-        for error in (truth & ~mask, mask & ~truth)
-    ]
-    side, y, x = np.unravel_index(np.argmax(depths), (2, *truth.shape))
+def next_click(truth, mask, random=None):
+    """With a generator, anywhere in the inner part of the largest error, as a hand would put it."""
+    depth = np.array([depths(truth & ~mask), depths(mask & ~truth)])
+    places = np.argwhere(depth >= depth.max() * (0.4 if random else 1))
+    side, y, x = random.choice(places) if random else places[0]
     return Click((float(x), float(y)), is_inside=bool(side == 0))
 
 
-def clicked(encoded, truth):
+def clicked(encoded, truth, random=None):
     """For each click: the contour's IoU, its points, and the seconds that it took."""
     prompt, mask = (), np.zeros_like(truth)
     for _ in range(CLICKS):
-        prompt += (next_click(truth, mask),)
+        prompt += (next_click(truth, mask, random),)
         started = time.perf_counter()
-        pieces = few_points(encoded.mask(prompt))
+        pieces = encoded.outline(prompt)
         seconds, mask = time.perf_counter() - started, mask_of(pieces, truth.shape[::-1])
         yield (mask & truth).sum() / (mask | truth).sum(), sum(len(piece.outline) for piece in pieces), seconds
 
@@ -61,15 +60,17 @@ def main():
     parser.add_argument("data", type=Path)
     data, sam = parser.parse_args().data, Sam()
     for frames in (needle_driver, cholec):
-        rows, encoding = [], []
+        exact, loose, encoding, random = [], [], [], np.random.default_rng(0)
         for path, truths in frames(data):
             started = time.perf_counter()
-            encoded = sam.encode(cv2.cvtColor(read_picture(path), cv2.COLOR_BGR2RGB))
+            encoded = Encoded(sam, Sight(cv2.cvtColor(read_picture(path), cv2.COLOR_BGR2RGB)))
             encoding.append(time.perf_counter() - started)
-            rows += [list(clicked(encoded, truth)) for truth in truths]
-        ious, points, seconds = np.array(rows).transpose(2, 0, 1)
+            exact += [list(clicked(encoded, truth)) for truth in truths]
+            loose += [list(clicked(encoded, truth, random)) for truth in truths for _ in range(3)]
+        ious, points, seconds = np.array(exact).transpose(2, 0, 1)
         print(
-            f"{frames.__name__}, {len(rows)} instruments: IoU {ious.mean(0).round(3)}, {np.median(points):.0f} points, "
+            f"{frames.__name__}, {len(exact)} instruments: IoU {ious.mean(0).round(3)}, with loose clicks "
+            f"{np.mean(loose, axis=0)[:, 0].round(3)}; {np.median(points):.0f} points, "
             f"a click {1000 * np.median(seconds):.0f} ms, encoding {np.median(encoding):.1f} s"
         )
 

@@ -2,18 +2,18 @@
 
 import hashlib
 import os
-from functools import partial
 from pathlib import Path
 
 from ..core.errors import UserError
 from ..core.files import fingerprint, relative_path
 from ..core.formats.masks import Outlines, read_masks, write_masks
 from ..core.jobs.progress import SILENT, Progress
-from ..core.labels import Piece, Recording
+from ..core.labels import Recording
 from ..core.outputs import check_output
 from ..core.project import Project
 from ..core.project.adding import add_videos
 from .gathering import Footage, check_complete, gather, look_at
+from .problem import Problem
 from .report import write_report
 from .result import Result, SolverName
 from .setup import Setup, read_setup, write_setup
@@ -25,9 +25,8 @@ def solve_in_project(folder: Path, solver: SolverName = "contour", progress: Pro
     with Project(folder) as project:
         stored = StoredCalibration(project)
         setup = stored.setup
-        check_complete(setup)
-        footage = _footage(stored, setup, progress.part(0, 0.1, "Reading"))
-        result = solve(gather(setup, project.folder, footage), solver, progress.part(0.1, 1))
+        problem, footage = problem_in(stored, setup, progress.part(0, 0.1, "Reading"))
+        result = solve(problem, solver, progress.part(0.1, 1))
         stored.keep(result, setup, [own.outlines for own in footage])
     return result
 
@@ -37,8 +36,8 @@ def report_on_project(folder: Path, out: Path, progress: Progress = SILENT) -> N
     with Project(folder) as project:
         stored = StoredCalibration(project)
         result, setup = stored.current_result(), stored.setup
-        footage = _footage(stored, setup, progress.part(0, 0.2, "Reading"))
-        write_report(out, result, gather(setup, project.folder, footage), footage, progress.part(0.2, 1))
+        problem, footage = problem_in(stored, setup, progress.part(0, 0.2, "Reading"))
+        write_report(out, result, problem, footage, progress.part(0.2, 1))
 
 
 def open_job(folder: Path, job: Path, progress: Progress = SILENT) -> None:
@@ -103,18 +102,15 @@ def _keep(project: Project, recording: Recording, name: str, outlines: Outlines)
         return None
     instrument = project.contours.add_instrument(recording.id, name).id
     for frame, pieces in outlines.items():
-        project.contours.change(instrument, frame, "", partial(_replaced, pieces), origin="import")
+        project.contours.add(instrument, frame, pieces, "import")
     return instrument
 
 
-def _replaced(new: tuple[Piece, ...], old: tuple[Piece, ...]) -> tuple[Piece, ...]:
-    return new
-
-
-def _footage(stored: StoredCalibration, setup: Setup, progress: Progress) -> list[Footage]:
+def problem_in(stored: StoredCalibration, setup: Setup, progress: Progress = SILENT) -> tuple[Problem, list[Footage]]:
     footage = []
+    check_complete(setup)
     for take, step in progress.over(setup.recording):
         recording = stored.recording(take)
         video = stored.project.recordings.video(recording)
         footage.append(Footage(recording.name, video, *look_at(video, step), stored.outlines(take)))
-    return footage
+    return gather(setup, stored.project.folder, footage), footage

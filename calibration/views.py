@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from ..core.labels import Piece, Ring
+from ..core.raster import depths
 from .transforms import lengths, unit
 
 _MOST_POINTS = 220
@@ -35,8 +36,7 @@ class Aperture:
 
     @cached_property
     def _inner(self) -> np.ndarray:
-        distances = cv2.distanceTransform(np.pad(self.mask, 1).astype(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
-        return distances > max(_MARGIN_SHARE * max(self.size), 3)
+        return depths(self.mask) > max(_MARGIN_SHARE * max(self.size), 3)
 
 
 @dataclass(frozen=True, eq=False)

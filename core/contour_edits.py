@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .errors import UserError
 from .labels import Piece, Point, Ring
@@ -81,9 +82,14 @@ def splice(pieces: Pieces, place: RingPlace, start: int, stop: int, *points: Poi
 
 
 def shift_piece(pieces: Pieces, number: int, right: float, down: float) -> Pieces:
-    piece = pieces[number]
-    outline, *holes = (tuple((x + right, y + down) for x, y in ring) for ring in (piece.outline, *piece.holes))
-    return (*pieces[:number], Piece(outline, tuple(holes)), *pieces[number + 1 :])
+    return (*pieces[:number], *scaled(pieces[number : number + 1], 1, (right, down)), *pieces[number + 1 :])
+
+
+def scaled(pieces: Pieces, factors: ArrayLike, offset: ArrayLike) -> Pieces:
+    def moved(ring: Ring) -> Ring:
+        return tuple(map(tuple, (np.multiply(ring, factors) + offset).tolist()))
+
+    return tuple(Piece(moved(piece.outline), tuple(map(moved, piece.holes))) for piece in pieces)
 
 
 def ring_around(pieces: Pieces, point: Point) -> RingPlace | None:

@@ -5,8 +5,11 @@ import uuid
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Origin = Literal["person", "import", "model", "review"]
-"""`model` is an accepted prediction, and `review` a person's answer to one."""
+Origin = Literal["person", "import", "model", "review", "followed", "projected", "copied"]
+"""`model` is an accepted prediction or a clicked outline, and `review` a person's answer to a prediction.
+
+An outline can also be followed through the video, found from the projected CAD model, or copied from another frame.
+"""
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
 
@@ -111,3 +114,4 @@ class Contour:
     frame: int
     rater: str
     pieces: tuple[Piece, ...]
+    origin: Origin = "person"

@@ -59,15 +59,36 @@ def mask_of(pieces: Sequence[Piece], size: tuple[int, int]) -> np.ndarray:
     return mask
 
 
-def pieces_of(mask: np.ndarray, tolerance: float = _TRACING_TOLERANCE) -> tuple[Piece, ...]:
+def depths(mask: np.ndarray) -> np.ndarray:
+    """How far inside each pixel is. Beyond the picture's edge is outside."""
+    result, (left, top, width, height) = np.zeros(mask.shape, np.float32), cv2.boundingRect(mask.astype(np.uint8))
+    box = np.s_[top : top + height, left : left + width]
+    result[box] = cv2.distanceTransform(np.pad(mask[box], 1).astype(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
+    return result
+
+
+def deepest(mask: np.ndarray) -> np.ndarray:
+    """The x and y of the pixel furthest inside."""
+    return np.array(np.unravel_index(depths(mask).argmax(), mask.shape)[::-1], float)
+
+
+def pieces_of(mask: np.ndarray) -> tuple[Piece, ...]:
     """Traced halfway between the pixels inside and those outside."""
-    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    return traced(mask.astype(bool) - np.float32(0.5), _TRACING_TOLERANCE)
+
+
+def traced(field: np.ndarray, tolerance: float) -> tuple[Piece, ...]:
+    """Where the field is above zero, to within `tolerance` pixels."""
+    left, top, width, height = cv2.boundingRect((field > 0).astype(np.uint8))
     if not width:
         return ()
-    inside = np.pad(mask[top : top + height, left : left + width], 1).astype(float)
+    left, top = max(left - 1, 0), max(top - 1, 0)
+    part = field[top : top + height + 2, left : left + width + 2]
+    around = -np.abs(np.pad(part, 1, "edge"))  # which closes a shape half a pixel beyond the picture
+    around[1:-1, 1:-1] = part
     pieces = []
     for points, offsets in zip(
-        *contourpy.contour_generator(z=inside, fill_type="OuterOffset").filled(0.5, 2), strict=True
+        *contourpy.contour_generator(z=around, fill_type="OuterOffset").filled(0, np.inf), strict=True
     ):
         rings = np.split(np.asarray(points + np.array([left - 1, top - 1]), np.float32), np.asarray(offsets)[1:-1])
         outline, *holes = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QTransform, QWheelEvent
@@ -28,6 +29,14 @@ class Tool:
 
     def leave(self) -> None:
         """Another tool takes over."""
+
+    def finish(self) -> None:
+        """Its unfinished work is needed now."""
+        self.leave()
+
+    def resize(self, steps: int) -> bool:
+        """Says whether it has a size."""
+        return False
 
     def press(self, point: Point, event: QMouseEvent) -> bool:
         return False
@@ -87,6 +96,8 @@ class Canvas(QWidget):
         self._zoom, self._centre = 1.0, QPointF(0.5, 0.5)
         self._pan_from: QPointF | None = None
         self._tool_has_mouse = False
+        self._tone: np.ndarray | None = None
+        self._toned: tuple[object, np.ndarray] | None = None
         self.setMinimumSize(320, 200)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -112,6 +123,24 @@ class Canvas(QWidget):
         (width, height), scale = self._video_size, self.scale
         left = self.width() / 2 - scale * (self._centre.x() * width - 0.5)
         return QTransform(scale, 0, 0, scale, left, self.height() / 2 - scale * (self._centre.y() * height - 0.5))
+
+    @property
+    def pixels(self) -> np.ndarray:
+        """The picture as it is seen."""
+        picture = self._session.player.picture
+        assert picture is not None
+        if self._tone is None:
+            return picture.pixels
+        if self._toned is None or self._toned[0] is not picture:
+            opaque = np.full(256, 255, np.uint8)
+            levels = np.dstack([self._tone] * 3 + [opaque] * (picture.pixels.shape[2] - 3))
+            self._toned = picture, cv2.LUT(picture.pixels, levels)
+        return self._toned[1]
+
+    def set_tone(self, levels: np.ndarray | None) -> None:
+        """What each of the 256 levels is shown as."""
+        self._tone, self._toned = levels, None
+        self.update()
 
     def box(self, left: float, top: float, width: float, height: float) -> QRectF:
         """Where those whole pixels are on screen."""
@@ -144,7 +173,7 @@ class Canvas(QWidget):
             painter.setRenderHint(
                 QPainter.RenderHint.SmoothPixmapTransform, self.scale < _PIXELS_SHOW_FROM or not picture.is_exact
             )
-            painter.drawImage(self.box(0, 0, *self._video_size), as_image(picture.pixels))
+            painter.drawImage(self.box(0, 0, *self._video_size), as_image(self.pixels))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for paint in (*self.overlays, self.tool.paint):
                 painter.save()
@@ -156,7 +185,9 @@ class Canvas(QWidget):
             paint_chips(painter, QPointF(10, self.height() - 36), [Chip(remark)] if remark else [])
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), event.position())
+        turn = event.angleDelta().y() or event.angleDelta().x()  # some systems turn Shift+wheel sideways
+        if not (event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self.tool.resize(int(np.sign(turn)))):
+            self.zoom(1.0015 ** event.angleDelta().y(), event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._offer(self.tool.press, event)

@@ -41,7 +41,7 @@ class HistoryCommands:
         if len(edit.recordings) == 1 and (recording := session.project.recordings.get(edit.recordings.pop())):
             if recording != session.recording:
                 session.show(recording)
-            frames = {change.row["frame"] for change in edit.changes if change.table == "contours"}
+            frames = {change.row["frame"] for change in edit.changes if change.table in ("contours", "settled")}
             if len(frames) == 1:
                 session.player.seek(frames.pop())
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from ..core.jobs.job import Job, run_in_child
+from ..core.jobs.job import Job, Worker, run_in_child
 from ..core.jobs.progress import Cancelled, Progress, Report
 
 _SECONDS_BEFORE_ESTIMATE = 3.0
@@ -25,7 +25,7 @@ class RunningJob(QObject):
     _reported = Signal(object)
     _finished = Signal(object, object)
 
-    def __init__(self, title: str, job: Job, parent: QObject) -> None:
+    def __init__(self, title: str, job: Job, parent: QObject, worker: Worker | None = None) -> None:
         super().__init__(parent)
         self.title = title
         self.report = Report(0.0, "Starting")
@@ -33,7 +33,7 @@ class RunningJob(QObject):
         self._cancel = threading.Event()
         self._reported.connect(self._on_report)
         self._finished.connect(self._on_finish)
-        self._thread = threading.Thread(target=self._wait_for, args=(job,), name=title, daemon=True)
+        self._thread = threading.Thread(target=self._wait_for, args=(job, worker), name=title, daemon=True)
         self._thread.start()
 
     @property
@@ -59,9 +59,10 @@ class RunningJob(QObject):
     def wait(self) -> None:
         self._thread.join()
 
-    def _wait_for(self, job: Job) -> None:
+    def _wait_for(self, job: Job, worker: Worker | None) -> None:
+        run = worker.run if worker else run_in_child
         try:
-            self._finished.emit(run_in_child(job, Progress(self._reported.emit), self._cancel), None)
+            self._finished.emit(run(job, Progress(self._reported.emit), self._cancel), None)
         except Exception as error:
             self._finished.emit(None, error)
 
@@ -105,9 +106,13 @@ class Jobs(QObject):
         then: Callable[[Any], object] | None = None,
         otherwise: Callable[[Exception], object] | None = None,
         unseen: bool = False,
+        worker: Worker | None = None,
     ) -> RunningJob:
-        """An unseen job only fills the cache, so neither its progress nor its failure is the user's concern."""
-        running = RunningJob(title, job, self)
+        """An unseen job only fills the cache, so neither its progress nor its failure is the user's concern.
+
+        With no `worker`, it gets a process of its own.
+        """
+        running = RunningJob(title, job, self, worker)
         self.running.append(running)
         running.ended.connect(lambda: self._forget(running))
         if then:

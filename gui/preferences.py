@@ -24,6 +24,11 @@ def remember(name: str, value: Any) -> None:
     settings.sync()
 
 
+def weights() -> Path | None:
+    """The folder of pretrained weights, if the user has chosen one."""
+    return Path(folder) if (folder := recall("weights")) else None
+
+
 def recent_projects() -> list[Path]:
     stored = recall("recent") or []
     return [path for path in map(Path, [stored] if isinstance(stored, str) else stored) if is_project(path)]

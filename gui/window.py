@@ -20,6 +20,7 @@ from .project_commands import ProjectCommands
 from .session import Session
 from .status_bar import StatusBar
 from .timeline.panel import TimelinePanel
+from .tone import TonePopup
 from .transport import Transport
 from .video_list import VideoList
 from .welcome import Welcome
@@ -37,15 +38,16 @@ class Window(QMainWindow):
         self.session = session = Session(self)
         self.commands = actions = Actions(self)
         self.canvas = Canvas(session)
+        self.tone = TonePopup(self.canvas, actions)
         self.transport = Transport(session.player, actions, self.canvas)
         self.files = ProjectCommands(session, actions, self)
         self._history = HistoryCommands(session, actions, self.canvas, self)
         self.timeline = TimelinePanel(session, actions)
         self.outlines = Outlines(session, self.canvas)
-        self.tools = tools = ToolBox(self.outlines, actions)
+        self.tools = tools = ToolBox(self.outlines, actions, self.timeline.view)
         models = ModelCommands(session, actions, self)
         self.workspaces = Workspaces(
-            Shared(session, actions, self.canvas, self.timeline, tools, OutlinedRow(self.outlines), models)
+            Shared(session, actions, self.canvas, self.timeline, tools, OutlinedRow(self.outlines, actions), models)
         )
         self.menuBar().setCornerWidget(self.workspaces.tabs)
         self.workspaces.tabs.hide()
@@ -88,7 +90,7 @@ class Window(QMainWindow):
         self.hide()
         self.session.close(wait=True)
         self.workspaces.close_all()
-        self.tools.click.helper.close()
+        self.tools.close()
 
     def _lay_out(self) -> None:
         viewer = column(self.canvas, self.transport, spacing=0)

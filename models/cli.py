@@ -131,6 +131,42 @@ def segment(
         show({"mask": str(out), "pixels": pixels}, as_json)
 
 
+@commands.command()
+def follow(
+    project: ProjectPath,
+    video: Annotated[str, typer.Argument(metavar="NAME")],
+    first: Annotated[int, typer.Option("--from", metavar="FRAME", help="Where the instruments are outlined.")],
+    last: Annotated[
+        int | None, typer.Option("--to", metavar="FRAME", help="It may be earlier. By default, the video's last.")
+    ] = None,
+    weights: Weights = None,
+    device: Device = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Carry a frame's outlines through the video, as proposals to accept in the window."""
+    from ..core.project import Project
+    from ..core.routes import route_of
+
+    with Project(project) as opened, progress_bar() as progress:
+        opened.store.check_writable()
+        recording = opened.recordings.named(video)
+        route = route_of(opened, recording, first, recording.frames - 1 if last is None else last)
+        from .segmentation.following import follow_in_project
+
+        proposals = follow_in_project(opened, route, weights, device, progress)
+        names = {one.id: one.name for one in opened.contours.instruments(recording.id)}
+    stops = [
+        {"instrument": names[one.instrument], "frame": one.frame, "why": one.doubt} for one in proposals if one.doubt
+    ]
+    count = len(proposals) - len(stops)
+    say(
+        f"Stored {counted(count, 'proposal')}.",
+        *("{instrument} {why} at frame {frame}.".format(**one) for one in stops),
+    )
+    if as_json:
+        show({"proposals": count, "stops": stops}, as_json)
+
+
 def _points_in(text: str, option: str, count: int) -> list[Point]:
     try:
         numbers = [float(word) for word in text.strip("()[] ").split(",")]

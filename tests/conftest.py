@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
+from sample_rods import write_rods
 from samples import acted, write_video
 
 from endolab.calibration.synthetic import Plan, write_scene
@@ -79,7 +80,7 @@ def weights(tmp_path_factory):
 @pytest.fixture(scope="session")
 def sam():
     """Outlining cannot be judged without its trained weights."""
-    from endolab.models.segmentation.sam import PRETRAINED
+    from endolab.models.segmentation.network import PRETRAINED
     from endolab.models.weights import pretrained
 
     try:
@@ -118,3 +119,10 @@ def scene(tmp_path_factory):
 @pytest.fixture
 def job(scene, tmp_path):
     return shutil.copytree(scene.job.parent, tmp_path / "scene") / scene.job.name
+
+
+@pytest.fixture
+def rods(tmp_path):
+    with Project.create(tmp_path / "rods.endolab", "dreams", "AB") as created:
+        add_videos(created.folder, [write_rods(tmp_path / "rods.mp4")])
+        yield created

@@ -41,10 +41,28 @@ def run_in_child(job: Job, progress: Progress = SILENT, cancel: threading.Event 
 class Worker:
     """A child process that runs jobs one after another, and keeps what they have loaded."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds_to_stop: float = _SECONDS_TO_STOP) -> None:
+        """A cancelled job that takes longer than that is killed, and the next one gets a new process."""
         self._child: Child | None = None
+        self._seconds_to_stop, self._turn = seconds_to_stop, threading.Lock()
 
     def run(self, job: Job, progress: Progress = SILENT, cancel: threading.Event | None = None) -> Any:
+        """Several threads may call this, and each waits its turn."""
+        while not self._turn.acquire(timeout=0.05):
+            progress(0, "Waiting its turn")
+            if cancel is not None and cancel.is_set():
+                raise Cancelled
+        try:
+            return self._run_now(job, progress, cancel)
+        finally:
+            self._turn.release()
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
+
+    def _run_now(self, job: Job, progress: Progress, cancel: threading.Event | None) -> Any:
         child = self._child = self._child or Child(_serve)
         child.send(job)
         kill_at = None
@@ -52,7 +70,7 @@ class Worker:
             while kill_at is None or time.monotonic() < kill_at:
                 if kill_at is None and cancel is not None and cancel.is_set():
                     child.send(Cancelled())
-                    kill_at = time.monotonic() + _SECONDS_TO_STOP
+                    kill_at = time.monotonic() + self._seconds_to_stop
                 message = child.receive(timeout=0.05)
                 if isinstance(message, Report):
                     progress(message.fraction, message.activity, message.partial)
@@ -60,6 +78,7 @@ class Worker:
                     if message.error:
                         raise message.error
                     return message.result
+            self.close()
             raise Cancelled
         except ChildEnded as end:
             self.close()
@@ -67,15 +86,11 @@ class Worker:
             cause = "was stopped by the system, probably for lack of memory" if killed else f"crashed ({end})"
             raise UserError(f"The job {cause}. Your labels are safe. Close other programs and try again.") from None
 
-    def close(self) -> None:
-        if self._child:
-            self._child.close()
-            self._child = None
-
 
 def _serve(inbox: "queue.SimpleQueue[Any]", send: Send) -> None:
-    while isinstance(job := inbox.get(), Job):
-        _run(job, inbox, send)
+    while True:
+        if isinstance(job := inbox.get(), Job):  # anything else cancelled the one before
+            _run(job, inbox, send)
 
 
 def _run(job: Job, inbox: "queue.SimpleQueue[Any]", send: Send) -> None:

@@ -16,6 +16,7 @@ from .bookmarks import Bookmarks
 from .classes import Classes
 from .contours import Contours
 from .lanes import Lanes
+from .proposals import Proposals
 from .recordings import Recordings
 from .reviewed import Reviewed
 from .runs import Runs
@@ -43,6 +44,7 @@ class Project:
         self.lanes = Lanes(self.store)
         self.segments = Segments(self.store)
         self.contours = Contours(self.store)
+        self.proposals = Proposals(self.store, self.contours)
         self.bookmarks = Bookmarks(self.store)
         self.reviewed = Reviewed(self.store)
         self.runs = Runs(self.folder / "runs", self.store)

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from itertools import count
 
 from ..colours import checked_colour, least_used_colour
+from ..contour_edits import Pieces
 from ..errors import UserError
 from ..labels import Contour, Instrument, Origin, Piece, new_id
 from . import names
 from .store import Store
-
-Pieces = tuple[Piece, ...]
 
 
 class Contours:
@@ -55,26 +54,28 @@ class Contours:
             self._store.delete("instruments", "id", instrument)
 
     def at(self, recording: str, frame: int) -> list[Contour]:
-        rows = self._store.rows(
-            "SELECT * FROM contours WHERE recording = ? AND frame = ? AND NOT proposal", recording, frame
-        )
-        return [Contour(row["instrument"], frame, row["rater"], _decoded(row["pieces"])) for row in rows]
+        rows = self._store.rows("SELECT * FROM contours WHERE recording = ? AND frame = ?", recording, frame)
+        return [Contour(row["instrument"], frame, row["rater"], decoded(row["pieces"]), row["origin"]) for row in rows]
 
     def of_instrument(self, instrument: str) -> dict[int, Pieces]:
         """By frame. Where several raters drew it, the current one's counts."""
-        query = "SELECT frame, pieces FROM contours WHERE instrument = ? AND NOT proposal ORDER BY frame, rater = ?"
-        return {row["frame"]: _decoded(row["pieces"]) for row in self._store.rows(query, instrument, self._store.rater)}
+        query = "SELECT frame, pieces FROM contours WHERE instrument = ? ORDER BY frame, rater = ?"
+        return {row["frame"]: decoded(row["pieces"]) for row in self._store.rows(query, instrument, self._store.rater)}
 
     def annotated(self, recording: str) -> dict[int, list[str]]:
         """The instruments outlined in each frame that has any, in order of frame."""
         frames: dict[int, list[str]] = {}
-        query = "SELECT frame, instrument FROM contours WHERE recording = ? AND NOT proposal ORDER BY frame"
+        query = "SELECT frame, instrument FROM contours WHERE recording = ? ORDER BY frame"
         for row in self._store.rows(query, recording):
             frames.setdefault(row["frame"], []).append(row["instrument"])
         return frames
 
     def count(self) -> int:
-        return self._store.value("SELECT count(*) FROM contours WHERE NOT proposal")
+        return self._store.value("SELECT count(*) FROM contours")
+
+    def add(self, instrument: str, frame: int, pieces: Pieces, origin: Origin = "person") -> None:
+        """Pieces that are there already stay."""
+        self.change(instrument, frame, "Add contour", lambda old: (*old, *pieces), origin=origin)
 
     def change(
         self,
@@ -94,25 +95,25 @@ class Contours:
             recording = self._store.value(query, instrument, frame)
             if recording is None:
                 raise UserError(f"That instrument no longer exists, or its video has no frame {frame}.")
-            query = "SELECT * FROM contours WHERE instrument = ? AND frame = ? AND rater = ? AND NOT proposal"
+            query = "SELECT * FROM contours WHERE instrument = ? AND frame = ? AND rater = ?"
             row = next(
                 iter(self._store.rows(query, instrument, frame, rater)),
                 {"id": new_id(), "pieces": "[]", "origin": origin},
             )
-            if pieces := edit(_decoded(row["pieces"])):
+            if pieces := edit(decoded(row["pieces"])):
                 place = {"recording": recording, "instrument": instrument, "frame": frame, "rater": rater}
-                self._store.put("contours", row["id"], **place, origin=row["origin"], pieces=_encoded(pieces))
+                self._store.put("contours", row["id"], **place, origin=row["origin"], pieces=encoded(pieces))
             else:
                 self._store.delete("contours", "id", row["id"])
 
 
-def _encoded(pieces: Pieces) -> str:
+def encoded(pieces: Pieces) -> str:
     rounded = [
         [[(round(x, 2), round(y, 2)) for x, y in ring] for ring in (piece.outline, *piece.holes)] for piece in pieces
     ]
     return json.dumps(rounded, separators=(",", ":"))
 
 
-def _decoded(text: str) -> Pieces:
+def decoded(text: str) -> Pieces:
     pieces = ([tuple((x, y) for x, y in ring) for ring in rings] for rings in json.loads(text))
     return tuple(Piece(outline, tuple(holes)) for outline, *holes in pieces)

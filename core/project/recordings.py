@@ -119,7 +119,7 @@ class Recordings:
     def remove(self, recording: Recording) -> None:
         """Its labels go with it. The file stays."""
         with self._store.edit(f"Remove video {recording.name}"):
-            for table in ("contours", "instruments", "segments", "reviewed", "sources"):
+            for table in ("contours", "settled", "instruments", "segments", "reviewed", "sources"):
                 self._store.delete(table, "recording", recording.id)
             self._store.delete("recordings", "id", recording.id)
 

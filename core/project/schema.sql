@@ -99,11 +99,38 @@ CREATE TABLE contours (
     frame INTEGER NOT NULL,
     rater TEXT NOT NULL,
     origin TEXT NOT NULL,
-    proposal INTEGER NOT NULL DEFAULT 0,
     pieces TEXT NOT NULL -- JSON: for each piece its outline and then its holes, as lists of [x, y]
 );
-CREATE INDEX contours_of_frame ON contours (recording, frame, proposal, instrument);
-CREATE UNIQUE INDEX contours_of_instrument ON contours (instrument, frame, rater, proposal);
+CREATE INDEX contours_of_frame ON contours (recording, frame, instrument);
+CREATE UNIQUE INDEX contours_of_instrument ON contours (instrument, frame, rater);
+
+-- Outlines that a model suggests. They stand apart because jobs write them, and that is not undone.
+CREATE TABLE proposals (
+    id TEXT PRIMARY KEY,
+    recording TEXT NOT NULL,
+    instrument TEXT NOT NULL,
+    frame INTEGER NOT NULL,
+    rater TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    doubt TEXT NOT NULL,
+    until INTEGER, -- the first frame beyond the range that was being followed
+    pieces TEXT NOT NULL -- none where the instrument was lost
+);
+CREATE INDEX proposals_of_frame ON proposals (recording, frame);
+CREATE UNIQUE INDEX proposals_of_instrument ON proposals (instrument, frame, rater);
+
+-- Proposals that a person has accepted or dismissed.
+CREATE TABLE settled (
+    id TEXT PRIMARY KEY, -- the proposal's
+    recording TEXT NOT NULL REFERENCES recordings DEFERRABLE INITIALLY DEFERRED,
+    frame INTEGER NOT NULL
+);
+
+CREATE VIEW pending AS
+SELECT *, pieces = '[]' AS is_stop FROM proposals
+WHERE instrument IN (SELECT id FROM instruments)
+    AND id NOT IN (SELECT id FROM settled)
+    AND NOT EXISTS (SELECT 1 FROM contours WHERE instrument = proposals.instrument AND frame = proposals.frame);
 
 CREATE TABLE calibrations (
     id TEXT PRIMARY KEY,

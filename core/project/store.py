@@ -14,7 +14,7 @@ from .database import Database, Row
 Kind = Literal["do", "undo", "redo", "fixed"]
 TABLES = (
     *("recordings", "sources", "classes", "lanes", "segments", "watched", "reviewed"),
-    *("instruments", "contours", "calibrations"),
+    *("instruments", "contours", "settled", "calibrations"),
 )
 _OVERLAPS = """
     SELECT 1 FROM (

@@ -1,18 +1,14 @@
-"""Finds the endoscope's picture inside its black surround and on-screen text."""
-
-from collections.abc import Iterable
+"""Finds the endoscope's region of a video, from frames all through it."""
 
 import cv2
 import numpy as np
 
 from ..labels import Region
+from .aperture import aperture_of
 from .picture import Converter
 from .reader import VideoReader
 
 _SAMPLES = 12
-_BRIGHTEST_BLACK = 24
-_ABOVE_BLACK = 12
-_SMALLEST_SHARE = 0.08
 
 
 def find_region(reader: VideoReader) -> Region:
@@ -32,20 +28,3 @@ def find_aperture(reader: VideoReader) -> np.ndarray:
     if len(keyframes) >= _SAMPLES // 3:
         return aperture_of(to_grey(reader.keyframe(number)) for number in sorted(keyframes))
     return aperture_of(to_grey(frame) for _, frame in reader.frames(spread))
-
-
-def aperture_of(grey_pictures: Iterable[np.ndarray]) -> np.ndarray:
-    """The hull of the largest solid area that is lit in at least a quarter of the pictures."""
-    lit_in = [
-        picture > min(np.percentile(picture[::4, ::4], 2), _BRIGHTEST_BLACK) + _ABOVE_BLACK for picture in grey_pictures
-    ]
-    height, width = lit_in[0].shape
-    lit = np.asarray(np.sum(lit_in, axis=0, dtype=np.uint8) * 4 >= len(lit_in), np.uint8)
-    wider_than_text = np.ones((height // 80 * 2 + 3,) * 2, np.uint8)
-    solid = cv2.morphologyEx(lit, cv2.MORPH_OPEN, wider_than_text)
-    largest = max(
-        cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea, default=None
-    )
-    if largest is None or cv2.contourArea(largest) < _SMALLEST_SHARE * width * height:
-        return np.array([(0, 0), (width - 1, 0), (width - 1, height - 1), (0, height - 1)], np.int32)
-    return cv2.convexHull(largest).reshape(-1, 2)

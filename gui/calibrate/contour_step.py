@@ -3,16 +3,22 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
+from ...calibration.gathering import check_complete
+from ...calibration.setup import Take
 from ...calibration.solving.diagnosis import FEWEST_CONTOURS
 from ...calibration.suggestions import suggest_frames
 from ...core.errors import UserError
+from ...core.jobs.job import Job
 from ...core.words import counted
+from .. import preferences
 from ..actions import Command
 from ..form_dialog import fill_choices
+from ..jobs import RunningJob
 from ..outlining.instrument_panel import InstrumentPanel
 from ..widgets import button, label
 from ..workspace import Shared
 from .checklist import Standing, Step
+from .sheet import Sheet
 from .state import CalibrationState
 
 _WANTED, _ENOUGH, _MORE = 20, 10, 5
@@ -21,13 +27,21 @@ _WANTED, _ENOUGH, _MORE = 20, 10, 5
 class ContourStep(Step):
     title = "Contours"
     suggested = Signal()
+    accepted = Signal()
 
     def __init__(self, state: CalibrationState, shared: Shared) -> None:
         super().__init__(state, shared)
         self._suggestions: dict[str, list[int]] = {}
+        self._job: RunningJob | None = None
+        self._on_sheet: tuple[str, list[int]] = "", []
+        self.sheet = Sheet(shared.tools.outlines, self._go_and_fix, self.accepted.emit)
         shared.actions.add(
-            "Calibration", Command("suggest", "Outline the next suggested frame", self.go_to_next, ("Ctrl+Return",))
+            "Calibration",
+            Command("outline_all", "Outline the suggested frames for me", self.outline_all, ("F4",)),
+            Command("suggest", "Outline the next suggested frame", self.go_to_next, ("Ctrl+Return",)),
         )
+        self._automatic = button("", self.outline_all, "primary")
+        shared.tools.outlines.places_changed.connect(self._name_button)
         self._advice, self._which = label(role="hint", wrap=True), QComboBox()
         self._which.activated.connect(
             lambda: state.change_take(
@@ -36,7 +50,8 @@ class ContourStep(Step):
         )
         self.lay_out(
             self._advice,
-            button("Next suggested frame (Ctrl+Enter)", self.go_to_next, "primary"),
+            self._automatic,
+            button("Next suggested frame (Ctrl+Enter)", self.go_to_next),
             self._which,
             InstrumentPanel(shared.tools, shared.actions),
         )
@@ -47,9 +62,84 @@ class ContourStep(Step):
         video = self.state.take.video if self.state.take else ""
         return [frame for frame in self._suggestions.get(video, ()) if frame not in self.state.outlines.get(video, {})]
 
+    def outline_all(self) -> None:
+        """Or, while its proposals are coming or waiting, show them again."""
+        state, session, outlines = self.state, self.session, self.shared.tools.outlines
+        self.shared.canvas.tool.finish()
+        if self._job in session.jobs.running:
+            if self._on_sheet[0] not in outlines.instruments:
+                raise UserError(
+                    "Another video is still being outlined. Wait, or cancel it at the bottom of the window."
+                )
+        elif waiting := self._waiting():
+            self._on_sheet = waiting
+        else:
+            take, frames = self._suggest(), self.suggestions
+            check_complete(state.setup)
+            name = state.setup.instrument.tool or ""
+            instrument = state.stored.instrument(take) or session.project.contours.add_instrument(take.video, name).id
+            arguments = {
+                "folder": session.project.folder,
+                "video": take.video,
+                "instrument": instrument,
+                "frames": frames,
+                "weights": preferences.weights(),
+            }
+            job = Job("endolab.models.segmentation.for_calibration:outline_for_calibration", arguments)
+            self._job, self._on_sheet = session.jobs.start("Outlining", job, outlines.propose), (instrument, frames)
+            self._job.partial.connect(outlines.propose)
+            self._job.failed.connect(self.sheet.hide)
+            self._job.ended.connect(lambda: self.sheet.set_awaiting(False))
+            self.sheet.set_awaiting(True)
+        self.sheet.show_frames(*self._on_sheet)
+
     def go_to_next(self) -> None:
+        player = self.session.player
+        self.shared.canvas.tool.finish()
+        take = self._suggest()
+        player.seek(next((frame for frame in self.suggestions if frame > player.frame), self.suggestions[0]))
+        if instrument := self.state.stored.instrument(take):
+            self.shared.tools.choose(instrument)
+        self.shared.tools.take_up_drawing()
+        self.session.hinted.emit(
+            f"{counted(len(self.suggestions), 'suggested frame')} to go. Outline all of the instrument that shows, "
+            "then press Ctrl+Enter."
+        )
+
+    def refresh(self) -> Standing:
+        state, instruments = self.state, self.shared.tools.outlines.instruments
+        count = sum(len(state.outlines[take.video]) for take in state.setup.recording if not take.held_out)
+        fill_choices(
+            self._which,
+            {one.id: f"The tracked one is {one.name}" for one in instruments.values()},
+            state.take and state.stored.instrument(state.take),
+        )
+        self._which.setVisible(len(instruments) > 1)
+        self._name_button()
+        enough = f"About {_WANTED} are enough, and {FEWEST_CONTOURS} the least."
+        self._advice.setText(f"Outline the instrument out to the picture's edge. {enough}")
+        return self.standing(
+            count >= _WANTED or (count >= _ENOUGH and not self.suggestions), counted(count, "frame") if count else ""
+        )
+
+    def _waiting(self) -> tuple[str, list[int]] | None:
+        """The tracked instrument and the frames that were outlined for it, if any are not yet settled."""
+        instrument = self.state.take and self.state.stored.instrument(self.state.take)
+        places = self.shared.tools.outlines.all_places
+        frames = sorted(one.frame for one in places if one.instrument == instrument and not one.direction)
+        return (str(instrument), frames) if frames else None
+
+    def _name_button(self) -> None:
+        self._automatic.setText("Show the proposed outlines (F4)" if self._waiting() else "Outline them for me (F4)")
+
+    def _go_and_fix(self, frame: int) -> None:
+        self.session.player.seek(frame)
+        self.shared.tools.choose(self._on_sheet[0])
+        self.shared.tools.use("click")
+        self.session.hinted.emit("Click to outline it afresh, or mend it with the brush. F4 goes back to the sheet.")
+
+    def _suggest(self) -> Take:
         state, player = self.state, self.session.player
-        self.shared.canvas.tool.leave()
         take, own = state.take, state.take_rig
         if not (take and own.tracking and own.aperture and state.mounts and state.rig.camera):
             raise UserError(
@@ -74,26 +164,4 @@ class ContourStep(Step):
             self.suggested.emit()
         if not self.suggestions:
             raise UserError("No other frame of this video has both markers tracked. Check the log and the time offset.")
-        player.seek(next((frame for frame in self.suggestions if frame > player.frame), self.suggestions[0]))
-        if instrument := state.stored.instrument(take):
-            self.shared.tools.choose(instrument)
-        self.shared.tools.use("outline")
-        self.session.hinted.emit(
-            f"{counted(len(self.suggestions), 'suggested frame')} to go. Outline all of the instrument that shows, "
-            "then press Ctrl+Enter."
-        )
-
-    def refresh(self) -> Standing:
-        state, instruments = self.state, self.shared.tools.outlines.instruments
-        count = sum(len(state.outlines[take.video]) for take in state.setup.recording if not take.held_out)
-        fill_choices(
-            self._which,
-            {one.id: f"The tracked one is {one.name}" for one in instruments.values()},
-            state.take and state.stored.instrument(state.take),
-        )
-        self._which.setVisible(len(instruments) > 1)
-        enough = f"About {_WANTED} are enough, and {FEWEST_CONTOURS} the least."
-        self._advice.setText(f"Outline the instrument out to the picture's edge. {enough}")
-        return self.standing(
-            count >= _WANTED or (count >= _ENOUGH and not self.suggestions), counted(count, "frame") if count else ""
-        )
+        return take

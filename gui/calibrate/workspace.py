@@ -32,10 +32,12 @@ class CalibrateWorkspace(Workspace):
         )
         actions["rig"].setIconText("3D")
         inputs = [step(state, shared) for step in (VideoStep, CameraStep, TrackerStep, InstrumentStep)]
-        contours, solving = ContourStep(state, shared), SolveStep(state, shared, self.scores)
+        self.contours = contours = ContourStep(state, shared)
+        solving = SolveStep(state, shared, self.scores)
         self.checklist = Checklist(
             state, [*inputs, contours, solving, CheckStep(state, shared), ExportStep(state, shared)]
         )
+        contours.accepted.connect(lambda: self.checklist.show_step("Solve"))
         solving.started.connect(lambda: self.checklist.show_step("Solve"))
         solving.solved.connect(lambda: self.checklist.show_step("Check"))
         views = (tool_button(actions[name]) for name in ("model", "nominal", "shaded", "rig"))
@@ -51,6 +53,7 @@ class CalibrateWorkspace(Workspace):
         shared, state = self._shared, self.state
         if not is_active:
             self.rig_view.hide()
+            self.contours.sheet.hide()
             return
         shared.timeline.set_rows([self._tracking_row, shared.outlined_row])
         shared.timeline.legend.show_shades([TRACKED, LOST, SUGGESTED, WRONG])
@@ -66,3 +69,4 @@ class CalibrateWorkspace(Workspace):
     def close(self) -> None:
         self.state.close()
         self.overlay.shading.close()
+        self.contours.sheet.helper.close()

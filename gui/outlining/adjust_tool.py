@@ -11,7 +11,8 @@ from ...core.contour_edits import Pieces, RingPlace
 from ...core.errors import UserError
 from ...core.labels import Contour, Point
 from ..canvas import Tool
-from .outlines import Outlines, paint_handles
+from .outlines import Outlines
+from .painting import on_screen, paint_handles
 
 _GRAB_PIXELS = 7
 _DRAG_PIXELS = 3
@@ -40,11 +41,10 @@ class AdjustTool(Tool):
 
     @property
     def hint(self) -> str:
-        return (
-            "Drag a point or the piece · click an edge to add a point · right-click a point to remove it"
-            if self._selected
-            else ""
-        )
+        if not self._selected:
+            return ""
+        accepting = " · Enter accepts" if self._selected.contour.instrument in self._outlines.proposals else ""
+        return f"Drag a point or the piece · click an edge to add a point · right-click removes one{accepting}"
 
     def press(self, point: Point, event: QMouseEvent) -> bool:
         self._selected = None
@@ -81,6 +81,12 @@ class AdjustTool(Tool):
                 self._dragged(hit, point),
             )
 
+    def confirm(self) -> bool:
+        proposal = self._selected and self._outlines.proposals.get(self._selected.contour.instrument)
+        if proposal:
+            self._outlines.session.project.proposals.accept([proposal.place])
+        return bool(proposal)
+
     def delete(self) -> bool:
         hit, self._selected = self._selected, None
         if hit is None:
@@ -110,17 +116,19 @@ class AdjustTool(Tool):
         ):
             for place, ring in edits.rings(contour.pieces) if contour.instrument == outlines.active else ():
                 points, is_selected = (
-                    outlines.on_screen(ring),
+                    on_screen(outlines.canvas.view, ring),
                     hit and _same(hit.contour, contour) and hit.place == place,
                 )
                 if is_selected and hit and hit.point is None:
                     painter.setPen(QPen(QColor("white"), 2))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawPolygon(points)
-                if is_selected or len(ring) <= _MOST_HANDLES:
+                if is_selected or (len(ring) <= _MOST_HANDLES and contour.instrument not in outlines.proposals):
                     paint_handles(painter, points, outlines.instruments[contour.instrument].colour)
                 if is_selected and hit and hit.point is not None:
-                    paint_handles(painter, outlines.on_screen(ring[hit.point : hit.point + 1]), "#ffffff", 5)
+                    paint_handles(
+                        painter, on_screen(outlines.canvas.view, ring[hit.point : hit.point + 1]), "#ffffff", 5
+                    )
 
     def _dragged(self, hit: _Hit, to: Point) -> Pieces:
         if hit.point is None:

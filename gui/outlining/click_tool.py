@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
@@ -14,7 +13,8 @@ from ...core.prompts import Box, Click, Prompt
 from .. import preferences, theme
 from ..canvas import Tool
 from ..helper import Helper
-from .outlines import Outlines, paint_handles
+from .outlines import Outlines
+from .painting import on_screen, paint_handles, paint_pieces
 
 _BOX_FROM_PIXELS = 10
 _MILLISECONDS_OF_REST = 250
@@ -85,6 +85,9 @@ class ClickTool(Tool):
             self._set(())
         return True
 
+    def finish(self) -> None:
+        self.confirm()
+
     def cancel(self) -> bool:
         had_one, self.prompt, self.proposal, self._drag = bool(self.prompt), (), (), None
         return had_one
@@ -99,16 +102,14 @@ class ClickTool(Tool):
         return True  # one press too many must not delete the activity under the playhead
 
     def paint(self, painter: QPainter) -> None:
-        outlines, dashes = self._outlines, QPen(QColor(theme.TEXT), 1.6, Qt.PenStyle.DashLine)
-        for piece in self.proposal:
-            painter.fillPath(outlines.shape_of(piece), theme.translucent(theme.TEXT, 0.2))
-            painter.strokePath(outlines.shape_of(piece), dashes)
+        view = self._outlines.canvas.view
+        paint_pieces(painter, view, self.proposal, theme.TEXT, 0.2, 1.6, Qt.PenStyle.DashLine)
         for box in filter(None, (self._drag, *(one for one in self.prompt if isinstance(one, Box)))):
             painter.setPen(QPen(QColor(theme.ACCENT), 1))
-            painter.drawRect(outlines.canvas.view.mapRect(QRectF(QPointF(*box[0]), QPointF(*box[1]))))
+            painter.drawRect(view.mapRect(QRectF(QPointF(*box[0]), QPointF(*box[1]))))
         for click in (one for one in self.prompt if isinstance(one, Click)):
             paint_handles(
-                painter, outlines.on_screen((click.point,)), theme.ACCENT if click.is_inside else theme.WARNING, 5
+                painter, on_screen(view, [click.point]), theme.ACCENT if click.is_inside else theme.WARNING, 5
             )
 
     @property
@@ -128,14 +129,14 @@ class ClickTool(Tool):
         self._outlines.canvas.update()
 
     def _ask(self) -> None:
-        session, weights = self._session, preferences.recall("weights")
+        session = self._session
         if self._outlines.canvas.tool is self and session.player.feed and not session.player.direction:
             arguments = {
                 "video": session.project.recordings.video(session.video),
                 "region": session.video.region,
                 "frame": session.player.frame,
                 "prompt": self.prompt,
-                "weights": Path(weights) if weights else None,
+                "weights": preferences.weights(),
             }
             self.helper.ask(Job("endolab.models.segmentation.outlining:outline_frame", arguments), self._ticket)
 

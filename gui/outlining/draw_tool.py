@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
-from ...core.colours import PALETTE
 from ...core.contour_edits import add_hole, add_piece, as_ring, simplified
 from ...core.labels import Point
 from ..canvas import Tool
-from .outlines import Outlines, paint_handles
+from .outlines import Outlines
+from .painting import on_screen, paint_handles
 
 _CLOSE_PIXELS = 9
 _FREEHAND_FROM_PIXELS = 10
@@ -18,9 +18,12 @@ _FREEHAND_TOLERANCE_PIXELS = 1.0
 
 
 class DrawTool(Tool):
+    _advice = "Click points around the {}, or drag freehand · Esc to adjust"
+
     def __init__(self, outlines: Outlines, makes_holes: bool) -> None:
         self._outlines, self._makes_holes = outlines, makes_holes
-        self._points: list[Point] = []
+        self._legs: list[list[Point]] = []
+        """What each click or drag added."""
         self._stroke: list[Point] = []
         self._cursor: Point | None = None
         self._frame = 0
@@ -29,11 +32,9 @@ class DrawTool(Tool):
 
     @property
     def hint(self) -> str:
-        if self._points:
+        if self._legs:
             return "Enter or the first point closes it · Backspace takes a point back · Esc drops it"
-        return (
-            f"Click points around the {'hole' if self._makes_holes else 'instrument'}, or drag freehand · Esc to adjust"
-        )
+        return self._advice.format("hole" if self._makes_holes else "instrument")
 
     def press(self, point: Point, event: QMouseEvent) -> bool:
         if event.button() == Qt.MouseButton.RightButton:
@@ -54,38 +55,38 @@ class DrawTool(Tool):
         if is_dragging and self._stroke:
             self._stroke.append(point)
         self._outlines.canvas.setCursor(Qt.CursorShape.CrossCursor)
-        if self._points or self._stroke:
+        if self._legs or self._stroke:
             self._outlines.canvas.update()
 
     def release(self, point: Point) -> None:
         stroke, self._stroke = self._stroke, []
-        if not any(self._pixels(stroke[0], later) > _FREEHAND_FROM_PIXELS for later in stroke):
-            self._points += stroke[:1]
-            return
-        is_whole = not self._points
-        self._points += simplified(stroke, _FREEHAND_TOLERANCE_PIXELS / self._outlines.canvas.scale)
-        if is_whole and len(self._points) >= 3:
-            self.confirm()
+        if any(self._pixels(stroke[0], later) > _FREEHAND_FROM_PIXELS for later in stroke):
+            self._legs.append(self._traced(stroke))
+            if len(self._legs) == 1 and len(self._points) >= 3:
+                self.confirm()
+        elif stroke:
+            self._legs.append(self._leg(self._points[-1] if self._legs else None, stroke[0]))
 
     def confirm(self) -> bool:
-        if not self._points:
+        if not (points := self._points):
             return False
-        ring = as_ring(self._points)
+        is_on_screen = self._outlines.session.player.frame == self._frame
+        ring = as_ring(points + (self._closing(points[-1], points[0]) if is_on_screen else []))
         description, edit = (
             ("Cut hole", partial(add_hole, hole=ring))
             if self._makes_holes
             else ("Draw contour", partial(add_piece, outline=ring))
         )
-        self._points = []
-        self._outlines.edit(description, self._frame, edit)
+        self._legs = []
+        self._outlines.edit(description, self._frame, edit, starts_afresh=not self._makes_holes)
         return True
 
     def cancel(self) -> bool:
-        had_points, self._points, self._stroke = bool(self._points), [], []
+        had_points, self._legs, self._stroke = bool(self._legs), [], []
         return had_points
 
     def take_back(self) -> bool:
-        had_points, self._points = bool(self._points), self._points[:-1]
+        had_points, self._legs = bool(self._legs), self._legs[:-1]
         self._outlines.canvas.update()
         return had_points
 
@@ -102,13 +103,27 @@ class DrawTool(Tool):
             self.cancel()
 
     def paint(self, painter: QPainter) -> None:
-        outlines = self._outlines
-        if self._points or self._stroke:
-            colour = outlines.instruments[outlines.active].colour if outlines.active else PALETTE[0]
-            painter.setPen(QPen(QColor(colour), 2))
-            painter.drawPolyline(outlines.on_screen((*self._points, *self._stroke, *filter(None, [self._cursor]))))
-            paint_handles(painter, outlines.on_screen(tuple(self._points)), colour)
-            paint_handles(painter, outlines.on_screen(tuple(self._points[:1])), "#ffffff", 5)
+        view, colour, points = self._outlines.canvas.view, self._outlines.colour, self._points
+        ahead = self._stroke or (self._leg(points[-1], self._cursor) if points and self._cursor else [])
+        painter.setPen(QPen(QColor(colour), 2))
+        painter.drawPolyline(on_screen(view, points + ahead))
+        paint_handles(painter, on_screen(view, (leg[-1] for leg in self._legs)), colour)
+        paint_handles(painter, on_screen(view, points[:1]), "#ffffff", 5)
+
+    @property
+    def _points(self) -> list[Point]:
+        return [point for leg in self._legs for point in leg]
+
+    def _leg(self, start: Point | None, stop: Point) -> list[Point]:
+        """The points that a click adds."""
+        return [stop]
+
+    def _traced(self, stroke: list[Point]) -> list[Point]:
+        """The points that a drag adds."""
+        return simplified(stroke, _FREEHAND_TOLERANCE_PIXELS / self._outlines.canvas.scale)
+
+    def _closing(self, last: Point, first: Point) -> list[Point]:
+        return []
 
     def _pixels(self, one: Point, other: Point) -> float:
         return math.dist(one, other) * self._outlines.canvas.scale

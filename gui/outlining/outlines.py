@@ -1,32 +1,43 @@
-"""The current video's instruments and the current frame's contours, and how they are drawn."""
+"""The current video's instruments, and the current frame's contours and proposals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
-from PySide6.QtCore import QObject, QPointF, Signal
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QObject, Signal
 
+from ...core.brushing import shape_of
+from ...core.colours import PALETTE
 from ...core.contour_edits import Pieces
-from ...core.labels import Contour, Instrument, Piece, Ring
-from .. import theme
+from ...core.labels import Contour, Instrument
+from ...core.proposals import Place, Proposal
 from ..canvas import Canvas
 from ..session import Session
+
+_SAME_FROM_IOU = 0.3
 
 
 class Outlines(QObject):
     changed = Signal()
+    places_changed = Signal()
+    """Which frames have proposals. It also comes with every `changed`."""
+    corrected = Signal(str, int)
+    """A person has edited that instrument's contour in that frame."""
 
     def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(canvas)
         self.session, self.canvas = session, canvas
         self.instruments: dict[str, Instrument] = {}
         self.annotated: dict[int, list[str]] = {}
+        self.places: dict[int, dict[str, Place]] = {}
         self.contours: list[Contour] = []
+        """With the proposed ones, which the tools work on alike."""
+        self.proposals: dict[str, Proposal] = {}
         self.active: str | None = None
         self._frame: int | None = None
         session.recording_changed.connect(self.read)
         session.edited.connect(self._on_edit)
         session.player.moved.connect(self._on_move)
-        canvas.overlays.append(self._paint)
+        self.changed.connect(self.places_changed)
 
     @property
     def can_edit(self) -> bool:
@@ -34,83 +45,124 @@ class Outlines(QObject):
         self.session.player.pause()
         return self.session.player.is_exact
 
+    @property
+    def colour(self) -> str:
+        """Of what is being drawn."""
+        return self.instruments[self.active].colour if self.active else PALETTE[0]
+
+    @property
+    def all_places(self) -> list[Place]:
+        return [place for own in self.places.values() for place in own.values()]
+
     def read(self) -> None:
-        recording = self.session.recording
-        self.instruments = (
-            {one.id: one for one in self.session.project.contours.instruments(recording.id)} if recording else {}
-        )
-        self.annotated = self.session.project.contours.annotated(recording.id) if recording else {}
-        self._frame = None
+        self.instruments, self.annotated, self.places, self._frame = {}, {}, {}, None
+        if recording := self.session.recording:
+            project = self.session.project
+            self.instruments = {one.id: one for one in project.contours.instruments(recording.id)}
+            self.annotated = project.contours.annotated(recording.id)
+            self._note(project.proposals.places(recording.id))
         self._on_move(self.session.player.frame)
         self.choose(self.active if self.active in self.instruments else next(iter(self.instruments), None))
+
+    def propose(self, proposals: Sequence[Proposal]) -> None:
+        """From a job, whose video need not be on screen. It does not disturb an edit on another frame."""
+        if not proposals:
+            return
+        session = self.session
+        session.project.proposals.add(proposals)
+        self._note(
+            [
+                one.place
+                for one in proposals
+                if one.instrument in self.instruments and one.instrument not in self.annotated.get(one.frame, ())
+            ]
+        )
+        if any(one.frame == self._frame for one in proposals):
+            self._frame = None
+            self._on_move(session.player.frame)
+            self.choose(self.active)
+        self.places_changed.emit()
 
     def choose(self, instrument: str | None) -> None:
         self.active = instrument
         self.changed.emit()
         self.canvas.update()
 
-    def edit(self, description: str, frame: int, edit: Callable[[Pieces], Pieces], of: Contour | None = None) -> None:
-        """Of that contour, or else the user's own for the active instrument, which is made if there is none."""
+    def proposals_in(self, frame: int) -> dict[str, Proposal]:
+        found = self.session.project.proposals.at(self.session.video.id, frame) if frame in self.places else []
+        return {one.instrument: one for one in found}
+
+    def shown_in(self, frame: int) -> list[Contour]:
+        """Its contours, and its proposals as if they were."""
+        contours = self.session.project.contours.at(self.session.video.id, frame) if frame in self.annotated else []
+        rater, proposed = self.session.project.rater, self.proposals_in(frame).values()
+        return contours + [
+            Contour(one.instrument, frame, rater, one.pieces, one.origin) for one in proposed if one.pieces
+        ]
+
+    def edit(
+        self,
+        description: str,
+        frame: int,
+        edit: Callable[[Pieces], Pieces],
+        of: Contour | None = None,
+        starts_afresh: bool = False,
+    ) -> None:
+        """Of that contour, or else the user's own for the active instrument, which is made if there is none.
+
+        A proposal there is accepted along with the edit, or dismissed if the edit starts afresh.
+        """
         project = self.session.project
+        with self._editing(description):
+            instrument = of.instrument if of else self.active or self._new_instrument()
+            self._settle(instrument, frame, keeps=not starts_afresh)
+            project.contours.change(instrument, frame, description, edit, of.rater if of else "")
+        self.corrected.emit(instrument, frame)
+
+    def accept(self, frame: int, pieces: Pieces) -> None:
+        """A clicked outline goes to an instrument that has no contour here, and so replaces nothing."""
+        with self._editing("Accept outline"):
+            instrument = self._owner_of(frame, pieces) or self._new_instrument()
+            self._settle(instrument, frame, keeps=False)
+            self.session.project.contours.add(instrument, frame, pieces, "model")
+        self.choose(instrument)
+        self.corrected.emit(instrument, frame)
+
+    def _owner_of(self, frame: int, pieces: Pieces) -> str | None:
+        """The one that lies there in this frame or the next either way. Failing that, the active one first."""
+        free = [one for one in (self.active, *self.instruments) if one and one not in self.annotated.get(frame, ())]
+        shape, overlaps = shape_of(pieces), dict.fromkeys(free, _SAME_FROM_IOU)
+        for near in (one for step in (-1, 0, 1) for one in self.shown_in(frame + step) if one.instrument in free):
+            other = shape_of(near.pieces)
+            overlaps[near.instrument] = max(overlaps[near.instrument], (shape & other).area / (shape | other).area)
+        return max(overlaps, key=overlaps.__getitem__, default=None)
+
+    @contextmanager
+    def _editing(self, description: str) -> Iterator[None]:
         try:
-            with project.store.edit(description):
-                instrument = (
-                    of.instrument if of else self.active or project.contours.add_instrument(self.session.video.id).id
-                )
-                project.contours.change(instrument, frame, description, edit, of.rater if of else "")
+            with self.session.project.store.edit(description):
+                yield
         finally:
             self.read()
 
-    def accept(self, frame: int, pieces: Pieces) -> None:
-        """A model's outline goes to an instrument that has none here, the active one first, and so replaces nothing."""
-        project, taken = self.session.project, self.annotated.get(frame, ())
-        free = (one for one in (self.active, *self.instruments) if one and one not in taken)
-        with project.store.edit("Accept outline"):
-            instrument = next(free, None) or project.contours.add_instrument(self.session.video.id).id
-            project.contours.change(instrument, frame, "", lambda old: (*old, *pieces), origin="model")
-        self.choose(instrument)
+    def _settle(self, instrument: str, frame: int, keeps: bool) -> None:
+        proposals = self.session.project.proposals
+        if place := self.places.get(frame, {}).get(instrument):
+            (proposals.accept if keeps and not place.is_stop else proposals.dismiss)([place])
 
-    def on_screen(self, ring: Ring) -> QPolygonF:
-        return self.canvas.view.map(QPolygonF([QPointF(*point) for point in ring]))
+    def _new_instrument(self) -> str:
+        return self.session.project.contours.add_instrument(self.session.video.id).id
 
-    def shape_of(self, piece: Piece) -> QPainterPath:
-        """On screen."""
-        path, *holes = (self._path(ring) for ring in (piece.outline, *piece.holes))
-        for hole in holes:
-            path = path.subtracted(hole)
-        return path
-
-    def _path(self, ring: Ring) -> QPainterPath:
-        path = QPainterPath()
-        path.addPolygon(self.on_screen(ring))
-        path.closeSubpath()
-        return path
+    def _note(self, places: Sequence[Place]) -> None:
+        for place in places:
+            self.places.setdefault(place.frame, {})[place.instrument] = place
 
     def _on_edit(self, tables: frozenset[str]) -> None:
-        if tables & {"instruments", "contours"}:
+        if tables & {"instruments", "contours", "settled"}:
             self.read()
 
     def _on_move(self, frame: int) -> None:
-        recording = self.session.recording
         if frame != self._frame:
-            self._frame = frame
-            self.contours = (
-                self.session.project.contours.at(recording.id, frame) if recording and frame in self.annotated else []
-            )
-
-    def _paint(self, painter: QPainter) -> None:
-        if not self.session.player.is_exact:
-            return
-        for contour in self.contours:
-            colour, is_active = self.instruments[contour.instrument].colour, contour.instrument == self.active
-            for piece in contour.pieces:
-                path = self.shape_of(piece)
-                painter.fillPath(path, theme.translucent(colour, 0.28 if is_active else 0.16))
-                painter.strokePath(path, QPen(QColor(colour), 2 if is_active else 1.3))
-
-
-def paint_handles(painter: QPainter, points: QPolygonF, colour: str, radius: float = 3.2) -> None:
-    painter.setPen(QPen(QColor(theme.BACKDROP), 1))
-    painter.setBrush(QColor(colour))
-    for point in points.toList():
-        painter.drawEllipse(point, radius, radius)
+            self._frame, self.contours, self.proposals = frame, [], {}
+            if self.session.recording:
+                self.contours, self.proposals = self.shown_in(frame), self.proposals_in(frame)

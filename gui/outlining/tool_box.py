@@ -6,40 +6,46 @@ from PySide6.QtGui import QActionGroup
 
 from ..actions import Actions, Command
 from ..canvas import Tool
+from ..timeline.view import TimelineView
 from .adjust_tool import AdjustTool
+from .brush_tool import BrushTool
 from .click_tool import ClickTool
+from .contour_overlay import ContourOverlay
 from .draw_tool import DrawTool
+from .following import Following
+from .lasso_tool import LassoTool
 from .outlines import Outlines
 from .region_tool import RegionTool
+from .settling import Settling
 
 
 class ToolBox:
-    def __init__(self, outlines: Outlines, actions: Actions) -> None:
+    def __init__(self, outlines: Outlines, actions: Actions, view: TimelineView) -> None:
         self.outlines, self._actions, self._session = outlines, actions, outlines.session
         self._tools: dict[str, Tool] = {}
         self._group = QActionGroup(outlines)
+        self.overlay = ContourOverlay(outlines, actions)
         self.click = ClickTool(outlines, self.put_down)
-        self.add("Instruments", self.click, "click", "Outline with a click", "Shift+A", "auto-fix")
+        add, canvas = partial(self.add, "Instruments"), outlines.canvas
+        add(self.click, "click", "Outline with a click", "Shift+A", "auto-fix")
+        add(
+            DrawTool(outlines, makes_holes=False), "outline", "Outline, as a polygon or freehand", "P", "vector-polygon"
+        )
+        add(LassoTool(outlines), "lasso", "Outline with a lasso that snaps to edges", "Shift+S", "magnet")
+        add(BrushTool(outlines, erases=False), "brush", "Brush", "Shift+B", "brush")
+        add(BrushTool(outlines, erases=True), "eraser", "Eraser", "Shift+E", "eraser")
+        add(DrawTool(outlines, makes_holes=True), "hole", "Cut a hole", "H", "circle-double")
+        add(AdjustTool(outlines), "adjust", "Adjust points and pieces", "V", "cursor-default-outline")
         self.add(
+            "Model", RegionTool(self._session, canvas), "region", "Correct the endoscope's region", "Ctrl+R", "crop"
+        )
+        actions.add(
             "Instruments",
-            DrawTool(outlines, makes_holes=False),
-            "outline",
-            "Outline, as a polygon or freehand",
-            "P",
-            "vector-polygon",
+            Command("brush_down", "Smaller brush", lambda: canvas.tool.resize(-1), ("{",), repeats=True),
+            Command("brush_up", "Larger brush", lambda: canvas.tool.resize(1), ("}",), repeats=True),
+            Command("copy_outlines", "Copy from the previous outlined frame", self._copy_previous, ("Shift+C",)),
         )
-        self.add("Instruments", DrawTool(outlines, makes_holes=True), "hole", "Cut a hole", "H", "circle-double")
-        self.add(
-            "Instruments", AdjustTool(outlines), "adjust", "Adjust points and pieces", "V", "cursor-default-outline"
-        )
-        self.add(
-            "Model",
-            RegionTool(outlines.session, outlines.canvas),
-            "region",
-            "Correct the endoscope's region",
-            "Ctrl+R",
-            "crop",
-        )
+        self.following, self.settling = Following(outlines, actions, view), Settling(outlines, actions, view)
         actions.add(
             "Instruments",
             Command("add_instrument", "Add an instrument", self._add_instrument, ("Shift+P",), "plus"),
@@ -63,6 +69,11 @@ class ToolBox:
             self._session.player.pause()
         self.outlines.canvas.use(self._tools[name])
 
+    def take_up_drawing(self) -> None:
+        """The polygon, unless another tool that makes outlines is in hand."""
+        if self.outlines.canvas.tool not in (self._tools[name] for name in ("click", "lasso", "brush")):
+            self.use("outline")
+
     def put_down(self) -> bool:
         """Back to adjusting. Says whether another tool was in hand."""
         had_other = self.outlines.canvas.tool is not self._tools["adjust"]
@@ -73,9 +84,28 @@ class ToolBox:
         self.outlines.canvas.tool.leave()
         self.outlines.choose(instrument)
 
+    def close(self) -> None:
+        self.click.helper.close()
+        self.following.close()
+
+    def _copy_previous(self) -> None:
+        """For the instruments that have no contour here."""
+        outlines, session = self.outlines, self._session
+        if not outlines.can_edit:
+            return
+        here, contours = session.player.frame, session.project.contours
+        earlier = max((frame for frame in outlines.annotated if frame < here), default=-1)
+        present = outlines.annotated.get(here, ())
+        copies = {one.instrument: one.pieces for one in contours.at(session.video.id, earlier)}
+        with session.project.store.edit(f"Copy the outlines of frame {earlier}"):
+            for instrument in copies.keys() - present:
+                contours.add(instrument, here, copies[instrument], "copied")
+        if not copies.keys() - present:
+            session.hinted.emit("Those instruments are outlined here." if copies else "No earlier frame is outlined.")
+
     def _add_instrument(self) -> None:
-        if self.outlines.canvas.tool is not self.click:
-            self.use("outline")
+        self.outlines.canvas.tool.finish()
+        self.take_up_drawing()
         self.outlines.choose(self._session.project.contours.add_instrument(self._session.video.id).id)
 
     def _next_instrument(self) -> None:

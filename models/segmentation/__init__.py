@@ -1,1 +1,1 @@
-"""Outlining instruments from clicks, with SAM 2.1."""
+"""Outlining instruments and following them through a video, with SAM 2.1."""

@@ -3,7 +3,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -11,7 +11,7 @@ import pytest
 import sample_jobs
 
 from endolab.core.errors import UserError
-from endolab.core.jobs.job import Job, run_in_child
+from endolab.core.jobs.job import Job, Worker, run_in_child
 from endolab.core.jobs.progress import Cancelled, Progress
 
 
@@ -77,3 +77,13 @@ def test_parts_of_progress_nest():
         (0.875, "Late"),
         (0.9375, "Late"),
     ]
+
+
+def test_a_worker_keeps_its_process_through_a_cancelled_job():
+    cancel, reports = threading.Event(), []
+    with closing(Worker(seconds_to_stop=30)) as worker:
+        with pytest.raises(Cancelled):
+            worker.run(
+                Job("sample_jobs:run_forever"), Progress(lambda one: (reports.append(one), cancel.set())), cancel
+            )
+        assert worker.run(Job("sample_jobs:count")) == reports[0].partial

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from endolab.calibration.job_files import calibrate_mounts
@@ -150,3 +151,19 @@ def test_class_keys_rest_while_calibrating(user):
     user.press("Ctrl+3", "1", "Ctrl+1", "2")
     user.press("Ctrl+3", "3", "S", "Del")
     assert user.labels == [(0, 250, "injection")]
+
+
+def test_one_outline_and_the_sheet_calibrate_with_no_drawing(engineer, scene, sam):
+    workspace, state, _ = calibrating(engineer)
+    contours, sheet = engineer.session.project.contours, workspace.contours.sheet
+    for frame in list(state.outlines[state.take.video])[1:]:
+        contours.change(state.stored.instrument(state.take), frame, "Delete", lambda _: ())
+    engineer.press("F4")
+    engineer.wait_for(lambda: sheet.accept_button.isEnabled(), 280)
+    assert (sheet.tiles.count(), contours.count()) == (19, 1)
+    sheet.tiles.item(0).setCheckState(Qt.CheckState.Unchecked)
+    sheet.accept_button.click()
+    assert 17 <= contours.count() <= 19
+    engineer.press("F5")
+    engineer.wait_for(lambda: state.result_is_current, 60)
+    assert scene.tip_error(state.mounts) < 0.5

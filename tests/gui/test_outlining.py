@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -93,3 +94,35 @@ def test_correcting_the_region(user):
     user.on_picture((29.5, 19.5), (80, 60), (129.5, 99.5))
     user.on_picture((129.5, 60), (135, 60), (139.5, 60))
     assert user.session.video.region == (30, 20, 110, 80)
+
+
+def test_brush_eraser_and_copying_forward(user):
+    user.press("Shift+B")
+    user.on_picture((20, 50), (60, 50), (110, 50))
+    user.press("Shift+E")
+    user.on_picture((60, 30), (60, 70))
+    assert len(pieces(user)) == 2
+    user.go_to(9)
+    user.press("Shift+G")
+    assert user.window.tools.overlay.ghost_frame == 0
+    user.press("Shift+C", "Shift+C")
+    assert (pieces(user, 9), user.labels) == (pieces(user), [])
+    user.press("Ctrl+Z")
+    assert pieces(user, 9) == []
+
+
+def test_four_rough_clicks_of_the_lasso_find_a_disc(start, acted_study):
+    user = start(acted_study)
+    user.go_to(250)  # a disc of radius 26 around (80, 60)
+    user.press("Shift+S")
+    click(user, (106.5, 60), (80, 85.5), (53.5, 60), (80, 34.5))
+    user.press("Return")
+    [piece] = pieces(user, 250)
+    assert cv2.contourArea(np.float32(piece.outline)) == pytest.approx(np.pi * 26**2, rel=0.08)
+
+
+def test_brightness_changes_only_the_view(user):
+    canvas, recorded = user.window.canvas, user.player.picture.pixels.copy()
+    user.window.tone.gamma.setValue(10)
+    assert canvas.pixels[..., :3] == pytest.approx(255 * np.sqrt(recorded[..., :3] / 255), abs=0.51)
+    assert np.array_equal(user.player.picture.pixels, recorded)

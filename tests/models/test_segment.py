@@ -1,13 +1,13 @@
 import cv2
 import numpy as np
 import pytest
+from sample_rods import iou
 
-from endolab.core.mask_tidying import few_points, tidied
+from endolab.core.labels import Region
+from endolab.core.mask_tidying import tidied
 from endolab.core.raster import mask_of
-
-
-def iou(one, other):
-    return (one & other).sum() / (one | other).sum()
+from endolab.models.segmentation.corrections import corrected
+from endolab.models.segmentation.sight import Sight
 
 
 def rod(start, stop):
@@ -60,5 +60,34 @@ def test_specks_and_pinholes_go_unless_clicked():
     assert np.array_equal(tidied(mask), clean)
     assert np.array_equal(tidied(mask, inside=[(301, 201)], outside=[(75, 75)]), mask)
     assert not tidied(np.zeros_like(mask)).any()
-    [piece] = few_points(clean)
-    assert (len(piece.outline) < 40, iou(mask_of([piece], (420, 240)), clean) > 0.97) == (True, True)
+
+
+@pytest.mark.parametrize("region", [Region(0, 0, 420, 240), Region(30, 20, 300, 200)])
+def test_an_outline_has_few_points_and_lies_where_the_field_does(region):
+    sight, disc = Sight(np.full((240, 420, 3), 128, np.uint8), region), np.array([200.3, 110.6])
+    places = np.dstack(np.indices(sight.size[::-1], np.float32)[::-1])
+    field = 60 - np.linalg.norm((places + 0.5) * region[2:] / sight.size + region[:2] - 0.5 - disc, axis=2)
+    [piece] = sight.outline(field)
+    assert len(piece.outline) < 40
+    assert np.linalg.norm(piece.outline - disc, axis=1) == pytest.approx(60, abs=0.05)
+
+
+def test_the_black_surround_is_left_out_but_not_a_black_shaft_in_a_corner():
+    def covered(rgb):
+        sight = Sight(rgb)
+        return mask_of(sight.outline(np.ones(sight.size[::-1], np.float32)), (420, 240))
+
+    disc = cv2.circle(np.zeros((240, 420, 3), np.uint8), (210, 120), 150, (150, 80, 70), -1)
+    assert iou(covered(disc), disc.any(axis=2)) > 0.98
+    assert covered(cv2.line(np.full((240, 420, 3), 150, np.uint8), (0, 239), (200, 120), (0, 0, 0), 90)).all()
+
+
+def test_a_click_is_obeyed_whatever_the_model_answers_and_a_sliver_does_not_take_the_shaft():
+    rows, columns = np.indices((100, 200), np.float32)
+    shaft = np.minimum(20 - np.abs(rows - 50), 150 - columns)
+    assert corrected(shaft, shaft, (50, 156), True, [])[50, 156] > 0
+    after = corrected(shaft, np.full_like(shaft, -8), (32, 75), False, [(50, 75)]) > 0
+    assert not after[32, 75]
+    assert after[38:62, :140].all()
+    jaws = np.maximum(shaft, np.minimum(10 - np.abs(rows - 50), 190 - columns))
+    assert np.array_equal(corrected(shaft, jaws, (45, 154), True, []) > 0, jaws > 0)

@@ -4,9 +4,10 @@ import pytest
 from samples import write_video
 
 from endolab.core.labels import Region
+from endolab.core.video.aperture import aperture_of
 from endolab.core.video.picture import Cropper
 from endolab.core.video.reader import VideoReader
-from endolab.core.video.region import aperture_of, box_around, find_region
+from endolab.core.video.region import box_around, find_region
 
 
 def screen(seed, text="DOE, J. 1961", round_picture=False):
