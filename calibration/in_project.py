@@ -2,13 +2,14 @@
 
 import hashlib
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from ..core.errors import UserError
 from ..core.files import fingerprint, relative_path
 from ..core.formats.masks import Outlines, read_masks, write_masks
 from ..core.jobs.progress import SILENT, Progress
-from ..core.labels import Recording
+from ..core.labels import BY_MODEL, Recording
 from ..core.outputs import check_output
 from ..core.project import Project
 from ..core.project.adding import add_videos
@@ -19,6 +20,9 @@ from .result import Result, SolverName
 from .setup import Setup, read_setup, write_setup
 from .solving.solve import solve
 from .stored import StoredCalibration
+
+_MODELS_SHARED_ERROR = 1.5
+"""A model rounds off the same corners in every frame."""
 
 
 def solve_in_project(folder: Path, solver: SolverName = "contour", progress: Progress = SILENT) -> Result:
@@ -113,4 +117,8 @@ def problem_in(stored: StoredCalibration, setup: Setup, progress: Progress = SIL
         recording = stored.recording(take)
         video = stored.project.recordings.video(recording)
         footage.append(Footage(recording.name, video, *look_at(video, step), stored.outlines(take)))
-    return gather(setup, stored.project.folder, footage), footage
+    origins = [
+        one for take in setup.recording for one in stored.project.contours.origins(stored.instrument(take) or "")
+    ]
+    share = sum(origin in BY_MODEL for origin in origins) / max(len(origins), 1)
+    return replace(gather(setup, stored.project.folder, footage), shared_error=share * _MODELS_SHARED_ERROR), footage

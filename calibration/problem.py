@@ -42,6 +42,8 @@ class Problem:
     limits: np.ndarray
     """How far each correction may plausibly go."""
     is_locked: np.ndarray
+    shared_error: float = 0.0
+    """In pixels of a 640-wide picture: what the contours get wrong alike, which more of them do not average out."""
 
     @cached_property
     def takes(self) -> np.ndarray:

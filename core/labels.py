@@ -10,6 +10,7 @@ Origin = Literal["person", "import", "model", "review", "followed", "projected",
 
 An outline can also be followed through the video, found from the projected CAD model, or copied from another frame.
 """
+BY_MODEL = ("model", "followed", "projected")
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
 

@@ -6,7 +6,11 @@ from typing import NamedTuple
 from .contour_edits import Pieces
 from .labels import Origin
 
-LEFT, DOUBTFUL, UNLIKE = "left the picture", "could not be followed with confidence", "does not match the model"
+LEFT, DOUBTFUL, UNLIKE = (
+    "left the picture",
+    "could not be followed with confidence",
+    "is not confirmed by the CAD model",
+)
 
 
 class Place(NamedTuple):

@@ -32,8 +32,10 @@ def tip_uncertainty(problem: Problem, fit: FineFit, estimate: Estimate) -> float
         effects[..., :12] = sensitivity(problem.nominal, fit.estimate.corrections, markers)[:, :3]
         if outlined:
             effects[..., 12 + take] = fitted.at_tip(video.tracking.velocity(times))[:, :3]
-        apart = lengths(fitted.camera_from_tip(markers)[:, :3, 3] - other.camera_from_tip(markers)[:, :3, 3])
-        squares.append(np.einsum("nij,jk,nik->n", effects, fit.covariance, effects) + apart**2)
+        tips = fitted.camera_from_tip(markers)[:, :3, 3]
+        apart = lengths(tips - other.camera_from_tip(markers)[:, :3, 3])
+        shared = problem.shared_error * problem.pixel * lengths(tips) / problem.camera.focal_length
+        squares.append(np.einsum("nij,jk,nik->n", effects, fit.covariance, effects) + apart**2 + shared**2)
     return float(np.sqrt(np.concatenate(squares).mean()))
 
 

@@ -62,6 +62,12 @@ class Contours:
         query = "SELECT frame, pieces FROM contours WHERE instrument = ? ORDER BY frame, rater = ?"
         return {row["frame"]: decoded(row["pieces"]) for row in self._store.rows(query, instrument, self._store.rater)}
 
+    def origins(self, instrument: str) -> list[Origin]:
+        """One for each of its contours."""
+        return [
+            row["origin"] for row in self._store.rows("SELECT origin FROM contours WHERE instrument = ?", instrument)
+        ]
+
     def annotated(self, recording: str) -> dict[int, list[str]]:
         """The instruments outlined in each frame that has any, in order of frame."""
         frames: dict[int, list[str]] = {}

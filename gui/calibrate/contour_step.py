@@ -27,14 +27,15 @@ _WANTED, _ENOUGH, _MORE = 20, 10, 5
 class ContourStep(Step):
     title = "Contours"
     suggested = Signal()
-    accepted = Signal()
 
     def __init__(self, state: CalibrationState, shared: Shared) -> None:
         super().__init__(state, shared)
         self._suggestions: dict[str, list[int]] = {}
         self._job: RunningJob | None = None
         self._on_sheet: tuple[str, list[int]] = "", []
-        self.sheet = Sheet(shared.tools.outlines, self._go_and_fix, self.accepted.emit)
+        self.sheet = Sheet(shared.tools.outlines)
+        self.sheet.fix_wanted.connect(self._go_and_fix)
+        self.sheet.retry_wanted.connect(lambda: self._start(*self._on_sheet))
         shared.actions.add(
             "Calibration",
             Command("outline_all", "Outline the suggested frames for me", self.outline_all, ("F4",)),
@@ -78,19 +79,7 @@ class ContourStep(Step):
             check_complete(state.setup)
             name = state.setup.instrument.tool or ""
             instrument = state.stored.instrument(take) or session.project.contours.add_instrument(take.video, name).id
-            arguments = {
-                "folder": session.project.folder,
-                "video": take.video,
-                "instrument": instrument,
-                "frames": frames,
-                "weights": preferences.weights(),
-            }
-            job = Job("endolab.models.segmentation.for_calibration:outline_for_calibration", arguments)
-            self._job, self._on_sheet = session.jobs.start("Outlining", job, outlines.propose), (instrument, frames)
-            self._job.partial.connect(outlines.propose)
-            self._job.failed.connect(self.sheet.hide)
-            self._job.ended.connect(lambda: self.sheet.set_awaiting(False))
-            self.sheet.set_awaiting(True)
+            self._start(instrument, frames)
         self.sheet.show_frames(*self._on_sheet)
 
     def go_to_next(self) -> None:
@@ -121,6 +110,22 @@ class ContourStep(Step):
         return self.standing(
             count >= _WANTED or (count >= _ENOUGH and not self.suggestions), counted(count, "frame") if count else ""
         )
+
+    def _start(self, instrument: str, frames: list[int]) -> None:
+        session, outlines = self.session, self.shared.tools.outlines
+        arguments = {
+            "folder": session.project.folder,
+            "video": session.video.id,
+            "instrument": instrument,
+            "frames": [frame for frame in frames if instrument not in outlines.annotated.get(frame, ())],
+            "weights": preferences.weights(),
+        }
+        job = Job("endolab.models.segmentation.for_calibration:outline_for_calibration", arguments)
+        self._job, self._on_sheet = session.jobs.start("Outlining", job), (instrument, frames)
+        self._job.partial.connect(outlines.propose)
+        self._job.failed.connect(self.sheet.hide)
+        self._job.ended.connect(lambda: self.sheet.set_awaiting(False))
+        self.sheet.set_awaiting(True)
 
     def _waiting(self) -> tuple[str, list[int]] | None:
         """The tracked instrument and the frames that were outlined for it, if any are not yet settled."""

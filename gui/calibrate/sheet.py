@@ -1,9 +1,9 @@
 """The proposed outlines side by side, to accept at once or go and fix."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem
 
@@ -24,13 +24,17 @@ _Tick = Qt.CheckState
 
 
 class Sheet(QDialog):
-    def __init__(self, outlines: Outlines, fix: Callable[[int], object], accepted: Callable[[], object]) -> None:
+    fix_wanted = Signal(int)
+    retry_wanted = Signal()
+    taken = Signal()
+
+    def __init__(self, outlines: Outlines) -> None:
         super().__init__(outlines.canvas)
-        self._outlines, self._session, self._accepted = outlines, outlines.session, accepted
+        self._outlines, self._session = outlines, outlines.session
         self._instrument, self._is_awaiting = "", False
         self._pictures: dict[int, QImage] = {}
         self._items: dict[int, QListWidgetItem] = {}
-        self._shown: dict[int, object] = {}
+        self._shown: dict[int, tuple] = {}
         self.helper = Helper(self)
         self.helper.answered.connect(self._receive)
         self.setWindowTitle("Proposed outlines")
@@ -39,11 +43,12 @@ class Sheet(QDialog):
         self.tiles.setMovement(QListWidget.Movement.Static)
         self.tiles.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.tiles.itemChanged.connect(self._count)
-        self.tiles.itemDoubleClicked.connect(lambda item: fix(item.data(Qt.ItemDataRole.UserRole)))
+        self.tiles.itemDoubleClicked.connect(lambda item: self.fix_wanted.emit(item.data(Qt.ItemDataRole.UserRole)))
         self.tiles.itemDoubleClicked.connect(self.hide)
         self._advice, self.accept_button = label(role="hint", wrap=True), button("", self._accept, "primary")
         self.accept_button.setDefault(True)
-        buttons = row(self._advice, button("Close", self.hide), self.accept_button, spacing=8)
+        self._retry = button("Outline them again", self.retry_wanted.emit)
+        buttons = row(self._advice, self._retry, button("Close", self.hide), self.accept_button, spacing=8)
         buttons.setStretch(0, 1)
         self.setLayout(column(self.tiles, buttons, margin=10, spacing=8))
         outlines.places_changed.connect(lambda: self._refresh() if self.isVisible() else None)
@@ -86,7 +91,7 @@ class Sheet(QDialog):
         places = (self._outlines.places.get(frame, {}).get(self._instrument) for frame in self._ticked)
         self._session.project.proposals.accept([place for place in places if place])
         self.hide()
-        self._accepted()
+        self.taken.emit()
 
     def _receive(self, ticket: tuple[str, list[int]], pictures: list[np.ndarray]) -> None:
         if ticket == (self._instrument, list(self._items)) and self._instrument in self._outlines.instruments:
@@ -104,11 +109,11 @@ class Sheet(QDialog):
                 continue
             self._shown[frame], is_doubtful = state, bool(proposal and proposal.doubt)
             item.setIcon(self._tile(frame, contour, theme.WARNING if is_doubtful else CALIBRATED, proposal is not None))
-            remark = " · check it" if is_doubtful else " · accepted" if contour and not proposal else ""
+            remark = " · unconfirmed" if is_doubtful else " · accepted" if contour and not proposal else ""
             item.setText(f"Frame {frame}{' · not found' if proposal and not contour else remark}")
             if not (contour and proposal):
                 item.setData(Qt.ItemDataRole.CheckStateRole, None)
-            elif is_doubtful or item.data(Qt.ItemDataRole.CheckStateRole) is None:
+            elif before is None or before[1] != proposal:
                 item.setCheckState(_Tick.Unchecked if is_doubtful else _Tick.Checked)
         self._count()
 
@@ -129,8 +134,11 @@ class Sheet(QDialog):
     def _count(self) -> None:
         self.accept_button.setText(f"Accept {counted(len(self._ticked), 'outline')}")
         self.accept_button.setEnabled(bool(self._ticked) and not self._is_awaiting)
+        self._retry.setEnabled(not self._is_awaiting)
         self._advice.setText(
             "Outlining… You can close this and come back."
             if self._is_awaiting
             else "Untick any that are wrong, or double-click one to fix it in the video."
+            if self._ticked
+            else "Tick those that are right. If the wrong thing is outlined, fix one and outline them again."
         )

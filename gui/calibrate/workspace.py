@@ -37,7 +37,7 @@ class CalibrateWorkspace(Workspace):
         self.checklist = Checklist(
             state, [*inputs, contours, solving, CheckStep(state, shared), ExportStep(state, shared)]
         )
-        contours.accepted.connect(lambda: self.checklist.show_step("Solve"))
+        contours.sheet.taken.connect(lambda: self.checklist.show_step("Solve"))
         solving.started.connect(lambda: self.checklist.show_step("Solve"))
         solving.solved.connect(lambda: self.checklist.show_step("Check"))
         views = (tool_button(actions[name]) for name in ("model", "nominal", "shaded", "rig"))

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
+from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +29,8 @@ from .sam import Encoded, Sam
 from .sight import Sight
 from .tracker import Tracker
 
-_LEAST_IOU = 0.8
+_LEAST_IOU, _CLOSE_IOU = 0.8, 0.9
+_LEAST_LIKENESS, _SURE_LIKENESS = 0.45, 0.7
 
 
 @memory_explained()
@@ -39,7 +43,10 @@ def outline_for_calibration(
     device: str = "auto",
     progress: Progress = SILENT,
 ) -> list[Proposal]:
-    """Rough outlines come as partial results. The model is then fitted to them, and prompts them again from there."""
+    """One outline teaches the instrument's look, by which it is found in every frame. Those are the partial results.
+
+    The model is fitted to them, and where it then lies elsewhere than the outline, it prompts that frame again.
+    """
     progress(0, "Getting ready to outline")
     with Project(folder) as project:
         stored = StoredCalibration(project)
@@ -48,46 +55,64 @@ def outline_for_calibration(
         take = [one.video for one in setup.recording].index(video)
         region, own = stored.recording(setup.recording[take]).region, footage[take]
     views = [View(take, frame, own.clock.time_of(frame), (), own.aperture) for frame in sorted(frames)]
-    sam, encoded, found = Sam(weights, device), dict[int, Encoded](), dict[int, Pieces]()
     with own.video.open() as reader:
-        example = next(iter(own.outlines.items()), None)
-        recognise = example and _recogniser(Sight(reader.picture(example[0]), region), example[1], weights, device)
-        for view, step in progress.part(0, 0.92, "Outlining").over(views):
-            seen = encoded[view.frame] = Encoded(sam, Sight(reader.picture(view.frame), region))
-            expected = _projected(problem, problem.start, view, seen.sight)
-            alike = recognise(seen.sight) if recognise else None
-            field = shapes.near(seen, expected, alike) if expected.any() else alike
-            found[view.frame] = () if field is None else seen.sight.outline(field)
-            step(1, partial=[_proposal(instrument, view.frame, found[view.frame], True)])
-    outlined = [replace(view, pieces=found[view.frame]) for view in views if found[view.frame]]
-    estimate = _fitted(replace(problem, views=sorted(problem.views + outlined, key=lambda view: view.take)))
+        sights = {frame: Sight(reader.picture(frame), region) for frame in sorted([*frames, *islice(own.outlines, 1)])}
+    sam, tracker = cache(lambda: Sam(weights, device)), Tracker(weights, device)
+    encoded = cache(lambda frame: Encoded(sam(), sights[frame]))
+    frame, example = next(iter(own.outlines.items()), None) or _first_outline(
+        problem, views, encoded, progress.part(0, 0.05, "Looking for the instrument")
+    )
+    tracker.advance(sights[frame], {instrument: example})
+    found = []
+    for view, step in progress.part(0.05, 0.8, "Outlining").over(views):
+        sight = sights[view.frame]
+        found.append(replace(view, pieces=sight.outline(tracker.advance(sight, {})[instrument].field)))
+        step(1, partial=[_proposal(instrument, found[-1], matches=False)])
+    outlined = sorted([*problem.views, *(view for view in found if view.pieces)], key=lambda view: view.take)
+    estimate = _fitted(replace(problem, views=outlined))
+    if estimate is None:
+        return [_proposal(instrument, view, matches=False) for view in found]
     proposals = []
-    for view, _ in progress.part(0.92, 1, "Comparing with the model").over(views):
-        seen, sight = encoded[view.frame], encoded[view.frame].sight
-        expected = _projected(problem, estimate or problem.start, view, sight)
-        offers = [
-            found[view.frame],
-            *map(sight.outline, shapes.upon(seen, expected) if estimate and expected.any() else ()),
-        ]
-        overlaps = [shapes.iou(sight.mask_of(pieces), expected) for pieces in offers]
-        proposals.append(_proposal(instrument, view.frame, offers[np.argmax(overlaps)], max(overlaps) >= _LEAST_IOU))
+    for view, step in progress.part(0.8, 1, "Comparing with the model").over(found):
+        sight = sights[view.frame]
+        expected = _projected(problem, estimate, view, sight)
+        offers = [tuple(view.pieces)]
+        if expected.any() and shapes.iou(sight.mask_of(offers[0]), expected) < _CLOSE_IOU:
+            offers += map(sight.outline, shapes.upon(encoded(view.frame), expected))
+        overlap, pieces = max(((shapes.iou(sight.mask_of(one), expected), one) for one in offers), key=itemgetter(0))
+        proposals.append(_proposal(instrument, replace(view, pieces=pieces), overlap >= _LEAST_IOU))
+        step(1, partial=proposals[-1:])
     return proposals
 
 
-def _proposal(instrument: str, frame: int, pieces: Pieces, matches: bool) -> Proposal:
-    return Proposal(instrument, frame, pieces, "projected", "" if pieces and matches else UNLIKE)
+def _first_outline(
+    problem: Problem, views: Sequence[View], encoded: Callable[[int], Encoded], progress: Progress
+) -> tuple[int, Pieces]:
+    """In a frame where something near the projected model has its shape."""
+    best, found = _LEAST_LIKENESS, None
+    for view, _ in progress.over(views):
+        seen = encoded(view.frame)
+        if (expected := _projected(problem, problem.start, view, seen.sight)).any():
+            likeness, field = shapes.near(seen, expected)
+            if likeness > best:
+                best, found = likeness, (view.frame, seen.sight.outline(field))
+        if best >= _SURE_LIKENESS:
+            break
+    if found is None:
+        raise UserError(
+            "Nothing near the projected model looks like it. Outline the instrument in one frame, with Shift+A and a "
+            "click, and try again."
+        )
+    return found
+
+
+def _proposal(instrument: str, view: View, matches: bool) -> Proposal:
+    return Proposal(instrument, view.frame, tuple(view.pieces), "projected", "" if matches else UNLIKE)
 
 
 def _projected(problem: Problem, estimate: Estimate, view: View, sight: Sight) -> np.ndarray:
     pose = replace(problem, views=[view]).camera_from_tip(estimate)[0]
     return sight.mask_of(pieces_of(Silhouette(problem.mesh, problem.camera, pose).mask() & view.aperture.mask))
-
-
-def _recogniser(sight: Sight, pieces: Pieces, weights: Path | None, device: str) -> Callable[[Sight], np.ndarray]:
-    """Finds what looks like one outline, even where the mounts are too rough to say where that is."""
-    tracker = Tracker(weights, device)
-    tracker.advance(sight, {"": pieces})
-    return lambda other: tracker.advance(other, {})[""].field
 
 
 def _fitted(problem: Problem) -> Estimate | None:

@@ -13,22 +13,22 @@ from .sam import Encoded
 _STEPS_ASIDE = (0, -1.4, 1.4, -2.8, 2.8, -4.5, 4.5)
 """In radii of the shaft. A degree of mounting error moves it by about one."""
 _SHRINKING = 6
-_REACH_SHARE = 0.3
+_REACH_SHARE = 0.2
 _POINTS_ALONG = 3
 
 
-def near(encoded: Encoded, expected: np.ndarray, alike: np.ndarray | None = None) -> np.ndarray:
-    """The field that is most like the `expected` mask, wherever near it. `alike` is a field to try as well."""
+def near(encoded: Encoded, expected: np.ndarray) -> tuple[float, np.ndarray]:
+    """The field that is most like the `expected` mask, wherever near it, after how much so from 0 to 1."""
     middle, size = deepest(expected), np.array(encoded.sight.size)
     aside = _axes(expected)[1] * depths(expected).max()
-    places = [middle + step * aside for step in _STEPS_ASIDE] + ([] if alike is None else [deepest(alike > 0)])
+    places = [middle + step * aside for step in _STEPS_ASIDE]
     tried = (
-        one
+        (guess * _likeness((field > 0) & encoded.sight.is_lit, expected), field)
         for place in places
         if (place >= 0).all() and (place < size).all()
-        for one in zip(*encoded.answers((Click(encoded.sight.point_at(place)),), several=True), strict=True)
+        for field, guess in zip(*encoded.answers((Click(encoded.sight.point_at(place)),), several=True), strict=True)
     )
-    return max(tried, key=lambda one: one[1] * _likeness((one[0] > 0) & encoded.sight.is_lit, expected))[0]
+    return max(tried, key=lambda one: one[0])
 
 
 def upon(encoded: Encoded, expected: np.ndarray) -> Iterator[np.ndarray]:

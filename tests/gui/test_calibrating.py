@@ -153,17 +153,17 @@ def test_class_keys_rest_while_calibrating(user):
     assert user.labels == [(0, 250, "injection")]
 
 
-def test_one_outline_and_the_sheet_calibrate_with_no_drawing(engineer, scene, sam):
+def test_the_sheet_calibrates_with_no_drawing(engineer, scene, sam, monkeypatch):
+    monkeypatch.setattr("endolab.gui.calibrate.contour_step._WANTED", 11)
     workspace, state, _ = calibrating(engineer)
     contours, sheet = engineer.session.project.contours, workspace.contours.sheet
-    for frame in list(state.outlines[state.take.video])[1:]:
-        contours.change(state.stored.instrument(state.take), frame, "Delete", lambda _: ())
+    contours.delete_instrument(state.stored.instrument(state.take))
     engineer.press("F4")
     engineer.wait_for(lambda: sheet.accept_button.isEnabled(), 280)
-    assert (sheet.tiles.count(), contours.count()) == (19, 1)
+    assert (sheet.accept_button.text(), state.outlines[state.take.video]) == ("Accept 11 outlines", {})
     sheet.tiles.item(0).setCheckState(Qt.CheckState.Unchecked)
     sheet.accept_button.click()
-    assert 17 <= contours.count() <= 19
+    assert contours.count() == 10
     engineer.press("F5")
     engineer.wait_for(lambda: state.result_is_current, 60)
     assert scene.tip_error(state.mounts) < 0.5
