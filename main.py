@@ -10,6 +10,7 @@ from endolab.calibration import cli as calibration_cli
 from endolab.core import cli as core_cli
 from endolab.core.console import say
 from endolab.core.errors import message_for
+from endolab.core.study import cli as study_cli
 from endolab.gui import cli as gui_cli
 from endolab.models import cli as models_cli
 
@@ -21,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for package in (gui_cli, core_cli, calibration_cli, models_cli):
+for package in (gui_cli, core_cli, study_cli, calibration_cli, models_cli):
     app.add_typer(package.commands)
 
 

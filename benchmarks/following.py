@@ -14,7 +14,7 @@ import torch
 from crossing import FRAMES, write_crossing
 from transformers import Sam2VideoModel, Sam2VideoProcessor
 
-from endolab.core.labels import Region
+from endolab.core.labels import Recording, Region
 from endolab.core.prompts import Box, Click
 from endolab.core.raster import deepest, mask_of, pieces_of
 from endolab.core.routes import Route
@@ -29,8 +29,9 @@ TINY = "facebook/sam2.1-hiera-tiny"
 
 def endolab(video, starts):
     size = starts[0].shape[::-1]
+    recording = Recording("", "crossing", FRAMES, *size, 0, Region(0, 0, *size))
     outlines = {str(place): {0: pieces_of(mask)} for place, mask in enumerate(starts)}
-    for _, proposals in followed(Route(video, Region(0, 0, *size), range(FRAMES), outlines), Tracker()):
+    for _, proposals in followed(Route(recording, video, range(FRAMES), outlines), Tracker()):
         found = {one.instrument: one.pieces for one in proposals}
         yield [mask_of(found.get(instrument, ()), size) for instrument in outlines]
 

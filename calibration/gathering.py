@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from ..core.clock import Clock
+from ..core.contour_edits import Outlines
 from ..core.errors import UserError
-from ..core.formats.masks import Outlines, read_masks
 from ..core.jobs.progress import SILENT, Progress
-from ..core.project.recordings import free_name
+from ..core.project.video_names import free_name
 from ..core.video.file import VideoFile
 from ..core.video.region import find_aperture
 from .camera_files import read_camera
+from .contour_files import read_outlines
 from .instruments.loading import load_model
 from .mounts import PARAMETERS, SHOWN_PER_UNIT
 from .problem import Estimate, Problem, TrackedVideo
@@ -44,7 +45,15 @@ def footage_in_files(setup: Setup, folder: Path, cache: Path, progress: Progress
         video = VideoFile.at(folder / take.video, cache)
         clock, aperture = look_at(video, step)
         name = free_name(video.path, (other.name for other in footage))
-        footage.append(Footage(name, video, clock, aperture, read_masks(folder / take.contours, aperture.size)))
+        footage.append(
+            Footage(
+                name,
+                video,
+                clock,
+                aperture,
+                read_outlines(folder / take.contours, aperture.size, setup.instrument.tool),
+            )
+        )
     return footage
 
 

@@ -5,14 +5,16 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from ..core.contour_edits import Outlines
 from ..core.errors import UserError
 from ..core.files import fingerprint, relative_path
-from ..core.formats.masks import Outlines, read_masks, write_masks
+from ..core.formats.masks import write_outlines
 from ..core.jobs.progress import SILENT, Progress
 from ..core.labels import BY_MODEL, Recording
 from ..core.outputs import check_output
 from ..core.project import Project
 from ..core.project.adding import add_videos
+from .contour_files import read_outlines
 from .gathering import Footage, check_complete, gather, look_at
 from .problem import Problem
 from .report import write_report
@@ -59,7 +61,9 @@ def open_job(folder: Path, job: Path, progress: Progress = SILENT) -> None:
                     "\n".join(added.refused.values()) or f"{job} must name one video file for each recording."
                 )
             masks = [
-                read_masks(job.parent / take.contours, (one.width, one.height)) if take.contours else {}
+                read_outlines(path, (one.width, one.height), setup.instrument.tool)
+                if take.contours and (path := job.parent / take.contours).exists()
+                else {}
                 for take, one in zip(setup.recording, added.recordings, strict=True)
             ]
             with project.store.edit("Open calibration job"):
@@ -85,7 +89,7 @@ def write_job(folder: Path, out: Path, progress: Progress = SILENT) -> None:
         for take, _ in progress.over(setup.recording):
             recording, outlines = stored.recording(take), stored.outlines(take)
             masks = f"{recording.name}-masks-{hashlib.sha256(repr(outlines).encode()).hexdigest()[:6]}"
-            write_masks(out.parent / masks, outlines, (recording.width, recording.height))
+            write_outlines(out.parent / masks, outlines, (recording.width, recording.height))
             takes.append(
                 take.but(
                     video=relative_path(project.recordings.video(recording).path, out.parent),

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
+from ..core.contour_edits import Outlines
 from ..core.errors import UserError
-from ..core.formats.masks import Outlines
 from ..core.labels import Recording, new_id
 from ..core.project import Project
 from .result import Result

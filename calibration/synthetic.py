@@ -5,6 +5,7 @@ It is drawn triangle by triangle through OpenCV's projection, and so shares noth
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 
 import cv2
@@ -182,7 +183,7 @@ def _write_log(path: Path, motion: _Motion, mounts: Mounts, plan: Plan, random: 
         "Forceps": lens @ motion.camera_from_tip(times) @ inverse(mounts.marker_from_tip),
         "Endoscope": lens @ inverse(mounts.marker_from_camera),
     }
-    header, rows = ["Tools"], [[str(len(tools))] for _ in stamps]
+    header, rows = ["Tools"], [list[object]([len(tools)]) for _ in stamps]
     for port, (name, poses) in enumerate(tools.items(), 1):
         header += [
             f"Port 0x0{port}: {name}",
@@ -205,9 +206,9 @@ def _write_log(path: Path, motion: _Motion, mounts: Mounts, plan: Plan, random: 
         for number, row in enumerate(rows):
             is_lost = port == 1 and plan.lost[0] <= times[number] < plan.lost[1]
             pose = (
-                ["Too Few Markers", *["-3.697314E28"] * 7]
+                ["Too Few Markers", *[Decimal("-3.697314E28")] * 7]
                 if is_lost
-                else ["OK", *(f"{cell:.7f}" for cell in cells[number])]
+                else ["OK", *(round(float(cell), 7) for cell in cells[number])]
             )
             row += [f"Port 0x0{port}", str(number), f"{1.7e9 + stamps[number]:.6f}", "1", *pose, "0.1", "0"]
     write_table(path, header, rows)

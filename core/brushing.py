@@ -18,11 +18,14 @@ def brushed(pieces: Pieces, stroke: Sequence[Point], radius: float, size: tuple[
     if erases and not shape.intersects(mark):
         return pieces
     picture = shapely.box(-0.5, -0.5, size[0] - 0.5, size[1] - 0.5)
-    parts = shapely.get_parts(shape - mark if erases else shape | (mark & picture))
+    return pieces_in(shape - mark if erases else shape | (mark & picture))
+
+
+def pieces_in(shape: shapely.Geometry, smallest: float = _SMALLEST_AREA) -> Pieces:
     return tuple(
-        Piece(_ring(part.exterior), tuple(_ring(hole) for hole in part.interiors if _counts(shapely.Polygon(hole))))
-        for part in parts
-        if _counts(part)
+        Piece(_ring(part.exterior), tuple(_ring(one) for one in part.interiors if shapely.Polygon(one).area > smallest))
+        for part in shapely.get_parts(shape)
+        if part.area > smallest
     )
 
 
@@ -38,10 +41,6 @@ def shape_of(pieces: Pieces) -> shapely.Geometry:
 
     parts = (filled(piece.outline) - shapely.union_all([filled(hole) for hole in piece.holes]) for piece in pieces)
     return shapely.union_all([shapely.Polygon(), *parts])
-
-
-def _counts(part: shapely.Geometry) -> bool:
-    return part.area >= _SMALLEST_AREA
 
 
 def _ring(ring: shapely.LinearRing) -> Ring:

@@ -10,6 +10,8 @@ import typer
 
 from .console import (
     AsJson,
+    Codes,
+    DryRun,
     LaneName,
     ProjectPath,
     RaterName,
@@ -24,6 +26,10 @@ from .errors import UserError
 from .words import counted, listed
 
 commands = typer.Typer()
+_FORMATS_HELP = (
+    "segments, xlsx, boris, boris-events, elan, label-studio, cholec80, cholec80-1fps or jigsaws; "
+    "coco, coco-rle, labelme, cvat, masks, class-masks or instance-masks; clips, frames or video."
+)
 
 
 @commands.command()
@@ -43,12 +49,17 @@ def new(
 
 
 @commands.command()
-def add(project: ProjectPath, paths: Annotated[list[Path], typer.Argument(metavar="PATH...")]) -> None:
-    """Add videos, or every video in a folder. They stay where they are."""
+def add(
+    project: ProjectPath,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...")],
+    join: Annotated[bool, typer.Option("--join", help="They are parts of one recording, in this order.")] = False,
+    rate: Annotated[float, typer.Option(help="For numbered pictures: how many of their numbers make a second.")] = 1,
+) -> None:
+    """Add videos, every video in a folder, or a folder of numbered pictures. They stay where they are."""
     from .project.adding import add_videos
 
     with progress_bar() as progress:
-        added = add_videos(project, paths, progress)
+        added = add_videos(project, paths, progress, join, rate)
     if added.recordings:
         names = listed([recording.name for recording in added.recordings])
         known = f" ({added.already_there} already in the project)" if added.already_there else ""
@@ -58,6 +69,18 @@ def add(project: ProjectPath, paths: Annotated[list[Path], typer.Argument(metava
     say(*(f"Left out: {message}" for message in added.refused.values()))
 
 
+@commands.command()
+def locate(project: ProjectPath, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Find moved videos again, anywhere in that folder."""
+    from .project.relocating import locate_videos
+
+    with progress_bar() as progress:
+        located = locate_videos(project, folder, progress)
+    if located.missing and not located.found:
+        raise UserError(located.summary())
+    say(located.summary())
+
+
 @commands.command("import")
 def import_(
     project: ProjectPath,
@@ -65,9 +88,7 @@ def import_(
     video: Annotated[str | None, typer.Option(help="By default, the one that the file or its name gives.")] = None,
     rater: Annotated[str | None, typer.Option(help="By default, the file's, or else the project's.")] = None,
     lane: Annotated[str | None, typer.Option(help="By default, the file's, or else the first.")] = None,
-    format_name: Annotated[
-        str | None, typer.Option("--format", help="segments or jigsaws. By default, found from the content.")
-    ] = None,
+    format_name: Annotated[str | None, typer.Option("--format", help="By default, found from the content.")] = None,
     units: Annotated[
         Literal["frames", "seconds"] | None, typer.Option(help="What plain Start and End columns count.")
     ] = None,
@@ -75,14 +96,15 @@ def import_(
     predictions: Annotated[
         bool, typer.Option("--predictions", help="They are a model's predictions, to review. No label changes.")
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")] = False,
+    observation: Annotated[str | None, typer.Option(help="Only this one of a BORIS file's.")] = None,
+    dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Read labels, as one step that can be undone, or predictions made elsewhere."""
+    """Read activities or contours, as one step that can be undone, or predictions made elsewhere."""
     from .importing import ImportOptions, import_labels
-    from .prediction_import import import_predictions
+    from .importing.predictions import import_predictions
 
-    options = ImportOptions(video, rater, lane, format_name, units, replace, dry_run)
+    options = ImportOptions(video, rater, lane, format_name, units, replace, dry_run, observation)
     with progress_bar() as progress:
         report = (import_predictions if predictions else import_labels)(project, paths, options, progress)
     say(*report.summary(), *(["Nothing was changed."] if dry_run else []))
@@ -94,14 +116,23 @@ def import_(
 def export(
     project: ProjectPath,
     out: Annotated[Path, typer.Argument(metavar="OUT")],
-    format_name: Annotated[str, typer.Option("--format")] = "segments",
+    format_name: Annotated[str, typer.Option("--format", help=_FORMATS_HELP)] = "segments",
     video: Annotated[str | None, typer.Option(help="Only this video.")] = None,
     rater: RaterName = None,
+    lane: Annotated[str | None, typer.Option(help="Only this lane.")] = None,
+    codes: Codes = False,
+    pictures: Annotated[
+        bool, typer.Option("--pictures", help="With contours, their frames too, both cropped.")
+    ] = False,
+    per_second: Annotated[float, typer.Option(help="For the format frames: how many to take.")] = 1,
 ) -> None:
-    """Write labels."""
-    from .exporting import export_labels
+    """Write activities, contours, clips, frames by class, or video with its labels."""
+    from .exporting import ExportOptions, export_labels
 
-    say(export_labels(project, out, format_name, video, rater).summary())
+    with progress_bar() as progress:
+        options = ExportOptions(lane, codes, pictures, per_second)
+        exported = export_labels(project, out, format_name, video, rater, progress, options)
+    say(exported.summary())
 
 
 @commands.command()

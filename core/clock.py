@@ -1,6 +1,7 @@
 """Frames and the times at which they are shown."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,13 @@ class Clock:
     """Frame n is on screen from `edges[n]` up to `edges[n + 1]`, in seconds from the first frame."""
 
     edges: np.ndarray
+    numbers: np.ndarray | None = None
+    """The frames' own, where they are numbered pictures. People and files use these."""
+
+    @classmethod
+    def joined(cls, clocks: "Sequence[Clock]") -> "Clock":
+        durations = np.concatenate([np.diff(np.round(clock.edges * 1e6)) for clock in clocks])
+        return cls(np.append(0, durations.cumsum()) / 1e6) if len(clocks) > 1 else clocks[0]
 
     @property
     def frames(self) -> int:
@@ -29,6 +37,18 @@ class Clock:
 
     def time_of(self, frame: int) -> float:
         return float(self.edges[frame])
+
+    def number_of(self, frame: int) -> int:
+        """`frames` itself, which ends the last range, has the number after the last."""
+        if self.numbers is None:
+            return frame
+        return int(self.numbers[frame] if frame < self.frames else self.numbers[-1] + 1)
+
+    def frame_numbered(self, number: int) -> int:
+        """The first frame that has that number or a later one. It may lie beyond the end."""
+        if self.numbers is None:
+            return number
+        return int(np.searchsorted(self.numbers, number)) + max(number - self.number_of(self.frames), 0)
 
     def frame_at(self, seconds: float) -> int:
         """The frame on screen at that time."""

@@ -19,6 +19,8 @@ WorkFolder = Annotated[
 ]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32)]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")]
+Codes = Annotated[bool, typer.Option("--codes", help="Put codes in place of the videos' names.")]
 LaneName = Annotated[str | None, typer.Option("--lane", help="By default, the first lane that has labels.")]
 RaterName = Annotated[str | None, typer.Option("--rater", help="Use only this rater's labels.")]
 

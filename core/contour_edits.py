@@ -1,6 +1,6 @@
 """Every edit of a contour, as a function from its pieces to new ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -11,6 +11,8 @@ from .errors import UserError
 from .labels import Piece, Point, Ring
 
 Pieces = tuple[Piece, ...]
+Outlines = Mapping[int, Pieces]
+"""One instrument's, by frame."""
 
 
 class RingPlace(NamedTuple):

@@ -6,22 +6,26 @@ from pathlib import Path
 from typing import Any
 
 from .errors import UserError
-from .formats import LABEL_SUFFIXES, read_labels
-from .formats.predictions_table import NotPredictions, read_predictions
+from .formats import LABEL_SUFFIXES, HoldsPredictions, read_labels
+from .formats.mask_pictures import holds_masks
+from .formats.predictions_table import read_predictions
 from .jobs.progress import SILENT, Progress
 from .labels import Recording
 from .model_card import ModelCard
+from .numbered_pictures import pictures_in
 from .project import Project, is_project
 
 Description = dict[str, Any]
 
 
 def describe(path: Path, progress: Progress = SILENT) -> Description:
-    if is_project(path) or path.is_dir():
+    if is_project(path) or (path.is_dir() and not pictures_in(path)):
         with Project(path) as project:
             return _project(project)
-    if path.suffix.lower() in LABEL_SUFFIXES:
+    if path.suffix.lower() in LABEL_SUFFIXES or (path.is_dir() and holds_masks(path)):
         return _table(path)
+    if path.is_dir():
+        return _video(path, progress)
     with path.open("rb") as file:
         is_safetensors = file.read(10)[8:] == b'{"'
     return _model(path) if is_safetensors else _video(path, progress)
@@ -32,6 +36,7 @@ def _project(project: Project) -> Description:
     videos = [
         {
             "name": recording.name,
+            "code": recording.code,
             **{key: getattr(recording, key) for key in ("frames", "width", "height", "duration")},
             "region": list(recording.region),
             "labelled_percent": round(100 * labelled.get(recording.id, 0) / recording.frames, 1),
@@ -49,7 +54,7 @@ def _project(project: Project) -> Description:
         "videos": videos,
         "classes": classes,
         "lanes": [lane.name for lane in project.lanes.all()],
-        "raters": project.segments.raters(),
+        "raters": project.raters(),
         "segments": sum(counts.values()),
         "contours": project.contours.count(),
         "models": [path.name for path in project.runs.models()],
@@ -66,12 +71,13 @@ def _problem(project: Project, recording: Recording) -> str:
 
 def _video(path: Path, progress: Progress) -> Description:
     from .video.indexing import build_index
+    from .video.picture_reader import PictureReader
     from .video.reader import VideoReader
     from .video.region import find_region
 
-    index = build_index(path, progress.named(f"Reading {path.name}"))
-    with VideoReader(path, index) as reader:
-        region = find_region(reader)
+    reading = progress.named(f"Reading {path.name}")
+    with PictureReader(path, 1) if path.is_dir() else VideoReader(path, build_index(path, reading)) as reader:
+        index, region = reader.index, find_region(reader)
     shape = {"frames": index.frames, "width": index.width, "height": index.height, "duration": index.clock.duration}
     return {
         "kind": "video",
@@ -90,17 +96,18 @@ def _model(path: Path) -> Description:
 
 def _table(path: Path) -> Description:
     try:
+        label_format, contents = read_labels(path)
+    except HoldsPredictions:
         prediction = read_predictions(path)
-    except NotPredictions:
-        label_format, entries = read_labels(path)
-        videos = sorted({entry.video for entry in entries} - {""})
-        classes = Counter(entry.label for entry in entries)
-        return {
-            "kind": "labels",
-            "format": label_format.title,
-            "segments": len(entries),
-            "videos": videos,
-            "classes": dict(classes),
-        }
-    rows, rejected = len(prediction.frames), int(prediction.rejected.sum())
-    return {"kind": "predictions", "rows": rows, "rejected_rows": rejected, "classes": list(prediction.classes)}
+        rows, rejected = len(prediction.frames), int(prediction.rejected.sum())
+        return {"kind": "predictions", "rows": rows, "rejected_rows": rejected, "classes": list(prediction.classes)}
+    instruments = {(one.label, one.instance, one.video, one.frame) for one in contents.shapes}
+    return {
+        "kind": "labels",
+        "format": label_format.title,
+        "segments": len(contents.entries),
+        "contours": len(instruments),
+        "videos": sorted({*(one.video for one in contents.entries), *(one.video for one in contents.shapes)} - {""}),
+        "classes": dict(Counter([*(one.label for one in contents.entries), *(one[0] for one in instruments)])),
+        "notes": contents.notes,
+    }

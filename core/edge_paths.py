@@ -15,7 +15,7 @@ _LEAST_MARGIN = 12
 _FAINTEST_EDGE = 12
 
 
-def path_along_edges(picture: np.ndarray, start: Point, stop: Point) -> list[Point]:
+def path_along_edges(picture: np.ndarray, start: Point, stop: Point, tolerance: float = 1) -> list[Point]:
     """With both ends. Between two points on the picture's border it keeps to the border."""
     size, ends = np.array(picture.shape[1::-1]), np.array([start, stop])
     if ((ends <= 0) | (ends >= size - 1)).any(axis=1).all():
@@ -29,7 +29,7 @@ def path_along_edges(picture: np.ndarray, start: Point, stop: Point) -> list[Poi
     scissors = cv2.segmentation.IntelligentScissorsMB()
     scissors.setEdgeFeatureCannyParameters(24, 64).applyImage(small).buildMap(first)
     path = (scissors.getContour(last).reshape(-1, 2) + 0.5) * extent / cells - 0.5 + corner
-    return [start, *simplified([start, *path.tolist(), stop], (extent / cells).max())[1:-1], stop]
+    return [start, *simplified([start, *path.tolist(), stop], max(tolerance, *extent / cells))[1:-1], stop]
 
 
 def snapped(picture: np.ndarray, point: Point, reach: float) -> Point:

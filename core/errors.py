@@ -18,12 +18,12 @@ class UserError(Exception):
 class AnswerNeeded(UserError):
     """The work can go on once the user gives an option. A command names it, and the window asks."""
 
-    def __init__(self, question: str, option: str, remedy: str) -> None:
+    def __init__(self, question: str, option: str, remedy: str, choices: tuple[str, ...] = ()) -> None:
         super().__init__(f"{question} {remedy}")
-        self.question, self.option, self.remedy = question, option, remedy
+        self.question, self.option, self.remedy, self.choices = question, option, remedy, choices
 
-    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
-        return type(self), (self.question, self.option, self.remedy)
+    def __reduce__(self) -> tuple[type, tuple]:
+        return type(self), (self.question, self.option, self.remedy, self.choices)
 
 
 _DISK_FULL = "the disk is full. Free some space and try again"

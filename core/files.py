@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -27,18 +28,40 @@ def _writing(path: Path) -> Iterator[None]:
         raise UserError(f"Cannot write {path}: {cause_of(error)}.") from error
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace `path`, so that a reader or a crash meets the old content or the new, never a part."""
+@contextmanager
+def staged_file(path: Path) -> Iterator[Path]:
+    """Gives a place to write to, which then replaces `path`. A reader or a crash never meets a part."""
     temporary = _beside(path)
     with _writing(path):
         try:
-            with temporary.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            yield temporary
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def staged_folder(path: Path, must_be_empty: bool) -> Iterator[Path]:
+    """The same for many files. Where older ones could be taken for part of them, the folder must be empty."""
+    if path.is_file() or (must_be_empty and any(one.name[0] != "." for one in path.glob("*"))):
+        raise UserError(f"{path} is {'a file' if path.is_file() else 'not empty'}. Name a new or empty folder.")
+    temporary = _beside(path / "inside" if path.is_dir() else path)
+    with _writing(path):
+        try:
+            temporary.mkdir()
+            yield temporary
+            path.mkdir(exist_ok=True)
+            for one in list(temporary.iterdir()):
+                one.replace(path / one.name)
+        finally:
+            shutil.rmtree(temporary, ignore_errors=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with staged_file(path) as temporary, temporary.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def write_if_possible(path: Path, content: bytes) -> None:
@@ -78,6 +101,15 @@ def relative_path(path: Path, folder: Path) -> str:
 def natural_order(name: str) -> list[int | str]:
     """A sort key that puts G2 before G10."""
     return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d{1,18})", name.casefold()))]
+
+
+def folders_in(folder: Path) -> list[Path]:
+    """It and all below it, without hidden ones."""
+    found = []
+    for parent, children, _ in os.walk(folder):
+        children[:] = sorted((name for name in children if not name.startswith(".")), key=natural_order)
+        found.append(Path(parent))
+    return found
 
 
 def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:

@@ -16,6 +16,8 @@ Ring = tuple[Point, ...]
 
 UNKNOWN = "unknown"
 """The id and name of the built-in class for "truly outside the classes". It is never trained."""
+CONSENSUS = "consensus"
+"""The rater whose labels settle where the others differ."""
 DEFAULT_LANE = "activity"
 
 
@@ -47,6 +49,11 @@ class Recording:
     duration: float
     region: Region
     damage: str = ""
+
+    @property
+    def code(self) -> str:
+        """Stands for it in exports where its name must not. It is the same in every copy of the project."""
+        return f"V{self.id[:8].upper()}"
 
 
 @dataclass(frozen=True, slots=True)

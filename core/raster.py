@@ -8,7 +8,8 @@ import numpy as np
 
 from .labels import Piece
 
-_TRACING_TOLERANCE = 0.45
+_TRACING_TOLERANCE = 0.35
+"""No pixel's centre is nearer than that to the traced line, so none changes sides."""
 
 
 class Coverage:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from .contour_edits import Pieces
 from .errors import UserError
-from .labels import Recording, Region
+from .labels import Recording
 from .project import Project
 from .video.file import VideoFile
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
+    recording: Recording
     video: VideoFile
-    region: Region
     frames: range
     """It may run backwards."""
     outlines: Mapping[str, Mapping[int, Pieces]]
@@ -45,7 +45,7 @@ def route_of(
         outlines[instrument] = ({first: here[instrument]} if instrument in here else {}) | known
     if not here.keys() & outlines.keys():
         raise UserError(f"There is no outline in frame {first} to follow. Outline the instrument there first.")
-    route = Route(project.recordings.video(recording), recording.region, frames, outlines)
+    route = Route(recording, project.recordings.video(recording), frames, outlines)
     if not any(route.starts_at(frame) for known in outlines.values() for frame in known):
         raise UserError(f"Every frame from {first} to {last} is outlined already.")
     return route

@@ -8,15 +8,15 @@ import numpy as np
 
 from .comparison import Pieces, Standard, compare
 from .errors import UserError
-from .formats.predictions_table import NotPredictions, read_predictions
+from .formats.predictions_table import NotPredictions, on_frames, read_predictions
 from .jobs.progress import SILENT, Progress
 from .labels import UNKNOWN, Recording
 from .metrics import OpenSetFigures
 from .model_card import IMPORTED
 from .predictions import Prediction
 from .project import Project
-from .project.recordings import match_recording
 from .project.runs import read_prediction
+from .project.video_names import match_recording
 from .segment_metrics import SegmentFigures, segment_figures
 from .truth import places_of_predicted
 from .words import counted, listed
@@ -89,7 +89,7 @@ def predictions_in(project: Project, path: Path) -> tuple[dict[Recording, Predic
             elif recording in predictions:
                 raise UserError(f"{path} has two tables for the video “{recording.name}”. Remove one.")
             else:
-                predictions[recording] = read_predictions(table)
+                predictions[recording] = on_frames(read_predictions(table), project.recordings.clock(recording))
         except NotPredictions as error:
             notes.append(str(error))
     if not predictions:

@@ -1,12 +1,15 @@
 """The one label of each frame that training, scoring and ribbons take as true."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from .labels import LabelClass, Recording, Segment
+from .labels import CONSENSUS, LabelClass, Recording, Segment, Track
 from .model_card import ModelCard
 from .project import Project
+from .segment_edits import boundaries, paint, segment_at
 
 UNLABELLED = -1
 _DISPUTED = -2
@@ -26,9 +29,46 @@ def truth_of(tracks: Iterable[Sequence[Segment]], classes: Sequence[LabelClass],
     return np.maximum(truth, UNLABELLED)
 
 
-def stored_tracks(project: Project, recording: Recording, lane: str, rater: str | None = None) -> list[list[Segment]]:
-    tracks = project.segments.tracks(recording.id)
-    return [project.segments.of(track) for track in tracks if track.lane == lane and rater in (None, track.rater)]
+def settled(tracks: Mapping[Track, Sequence[Segment]]) -> list[Sequence[Segment]]:
+    """One lane's tracks, with the consensus laid over each of them."""
+    consensus = next((confirmed(own) for track, own in tracks.items() if track.rater == CONSENSUS), [])
+    return [paint(own, consensus) for track, own in tracks.items() if track.rater != CONSENSUS] or [consensus]
+
+
+def agreed(tracks: Sequence[Sequence[Segment]]) -> list[Segment]:
+    """What nobody disputes. Of one track, that is its own segments."""
+    if len(tracks) == 1:
+        return confirmed(tracks[0])
+    stretches = ((start, stop, set(filter(None, labels))) for start, stop, labels in side_by_side(tracks))
+    return runs_of([Segment(start, stop, labels.pop()) for start, stop, labels in stretches if len(labels) == 1])
+
+
+def runs_of(segments: Sequence[Segment]) -> list[Segment]:
+    """Neighbours of one class as one, and without open ends."""
+    runs: list[Segment] = []
+    for one in confirmed(segments):
+        goes_on = bool(runs) and (runs[-1].stop, runs[-1].label) == (one.start, one.label)
+        runs.append(replace(runs.pop(), stop=one.stop) if goes_on else one)
+    return runs
+
+
+def side_by_side(tracks: Sequence[Sequence[Segment]]) -> Iterator[tuple[int, int, tuple[str | None, ...]]]:
+    """Each stretch between any two boundaries, with every track's confirmed label for it."""
+    tracks = list(map(confirmed, tracks))
+    for start, stop in pairwise(boundaries([segment for own in tracks for segment in own])):
+        yield start, stop, tuple(one.label if (one := segment_at(own, start)) else None for own in tracks)
+
+
+def confirmed(segments: Sequence[Segment]) -> list[Segment]:
+    return [replace(one, stop=one.open_from, open_from=None) if one.open_from else one for one in segments]
+
+
+def stored_tracks(
+    project: Project, recording: Recording, lane: str, rater: str | None = None
+) -> list[Sequence[Segment]]:
+    """One rater's, or else everybody's as the consensus has settled them."""
+    tracks = {one: project.segments.of(one) for one in project.segments.tracks(recording.id) if one.lane == lane}
+    return settled(tracks) if rater in (None, CONSENSUS) else [own for one, own in tracks.items() if one.rater == rater]
 
 
 def stored_truth(

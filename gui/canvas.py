@@ -244,7 +244,7 @@ class Canvas(QWidget):
         if session.recording is None:
             text = "Reading…" if session.jobs.are_visible else "Drop videos here, or choose File ▸ Add videos."
         elif session.video_problem:
-            text = f"{session.video_problem}\n\nOr choose File ▸ Locate this video."
+            text = f"{session.video_problem}\n\nOr choose File ▸ Find moved videos."
         else:
             text = "This frame cannot be shown." if session.player.has_failed else "Opening…"
         painter.setPen(QColor(theme.MUTED))

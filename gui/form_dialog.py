@@ -1,6 +1,6 @@
 """A few questions in a dialog. If the answers are refused, it says why and stays open."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
@@ -95,6 +95,16 @@ def choices(titles: Mapping[str, str], chosen: object = None) -> QComboBox:
     box = QComboBox()
     fill_choices(box, titles, chosen)
     box.setCurrentIndex(max(box.currentIndex(), 0))
+    return box
+
+
+def open_choices(names: Sequence[str], placeholder: str) -> QComboBox:
+    """One of those, or a new one."""
+    box = QComboBox(editable=True)
+    box.addItems(["", *names])
+    box.setCompleter(None)  # type: ignore[arg-type]  # which would finish a new name into an old one
+    if line := box.lineEdit():
+        line.setPlaceholderText(placeholder)
     return box
 
 

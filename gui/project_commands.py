@@ -8,21 +8,29 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from ..core.errors import UserError
-from ..core.files import check_writable, files_in
+from ..core.files import check_writable, files_in, folders_in, natural_order
 from ..core.formats import LABEL_SUFFIXES
+from ..core.formats.mask_pictures import holds_masks
 from ..core.jobs.job import Job
+from ..core.numbered_pictures import pictures_in
 from ..core.project import SUFFIX, Project, is_project
 from ..core.project.adding import Added, video_paths
+from ..core.project.relocating import Located
 from ..core.video.container import Container
 from ..core.video.file import VIDEO_SUFFIXES
 from ..core.words import counted
 from . import preferences
 from .actions import Actions, Command, Needs
 from .exchange import Exchange
+from .form_dialog import FormDialog, number_field
 from .session import Session
 from .widgets import ask_text, file_filter, menu_text
 
 _VIDEO_FILES = file_filter("Videos", VIDEO_SUFFIXES)
+_ABOUT_RATE = (
+    "Pictures have no times, so their numbers give them. Choose 1 if those count seconds, "
+    "or the video's rate if they are its frames' numbers."
+)
 
 
 class ProjectCommands:
@@ -39,9 +47,10 @@ class ProjectCommands:
         recent.aboutToShow.connect(lambda: self._list_recent(recent))
         add(
             Command("add_videos", "Add videos…", self._choose_videos, ("Ctrl+Shift+O",), "plus", always),
-            Command("add_folder", "Add a folder of videos…", self._choose_folder, needs=always),
+            Command("add_folder", "Add a folder of videos or pictures…", self._choose_folder, needs=always),
+            Command("add_joined", "Add several files as one video…", partial(self._choose_videos, True), needs=always),
             Command("rename_video", "Rename this video…", self._rename_video),
-            Command("locate_video", "Locate this video…", self._locate_video),
+            Command("locate_video", "Find moved videos…", self._locate_videos),
             Command("remove_video", "Remove this video from the project", self._remove_video),
         )
         self.exchange = Exchange(session, actions, window)
@@ -61,7 +70,11 @@ class ProjectCommands:
             self._open_job(job)
             return
         projects = [path for path in paths if is_project(path)]
-        labels = [path for path in paths if path not in projects and _holds_only_labels(path)]
+        labels = [
+            path
+            for path in paths
+            if path not in projects and _holds_only_labels(path, self._session.recording is not None)
+        ]
         videos = [path for path in paths if path not in projects and path not in labels]
         if projects:
             self._open_project(projects[0])
@@ -95,17 +108,30 @@ class ProjectCommands:
             lambda _: session.notice_outside_edits(),
         )
 
-    def _add(self, videos: Sequence[Path], labels: Sequence[Path] = ()) -> None:
-        session = self._session
+    def _add(
+        self, videos: Sequence[Path], labels: Sequence[Path] = (), join: bool = False, rate: float | None = None
+    ) -> None:
+        session, files = self._session, video_paths(videos)
+        if rate is None and any(map(Path.is_dir, files)):
+            field = number_field(1, 0.001, 1000, " a second", 1, 3)
+            FormDialog(
+                self._window,
+                "Add pictures",
+                _ABOUT_RATE,
+                {"Numbers": field},
+                lambda: self._add(videos, labels, join, field.value()),
+            )
+            return
         if not session.has_project:
-            files = video_paths(videos)
-            if len(files) == 1:
+            if len(files) == 1 and not files[0].is_dir():
                 Container(files[0]).close()  # so that a file that is no video leaves no project behind
             first = videos[0].absolute()
-            name = first.name if first.is_dir() else first.stem if len(videos) == 1 else first.parent.name
+            name = first.name if first.is_dir() else first.stem if len(videos) == 1 or join else first.parent.name
             self._open_project(self._project_beside(first, name))
-        job = Job("endolab.core.project.adding:add_videos", {"folder": session.project.folder, "paths": list(videos)})
-        session.jobs.start("Adding videos", job, partial(self._on_added, labels))
+        arguments = {"folder": session.project.folder, "paths": list(videos), "join": join, "rate": rate or 1}
+        session.jobs.start(
+            "Adding videos", Job("endolab.core.project.adding:add_videos", arguments), partial(self._on_added, labels)
+        )
 
     def _project_beside(self, path: Path, name: str) -> Path:
         folder = path.absolute().with_name(name + SUFFIX)
@@ -147,11 +173,11 @@ class ProjectCommands:
         ):
             self._open_project(Path(name))
 
-    def _choose_videos(self) -> None:
+    def _choose_videos(self, join: bool = False) -> None:
         if names := QFileDialog.getOpenFileNames(self._window, "Add videos", str(self._start_folder()), _VIDEO_FILES)[
             0
         ]:
-            self._add([Path(name) for name in names])
+            self._add([Path(name) for name in sorted(names, key=natural_order)], join=join)
 
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(
@@ -177,12 +203,20 @@ class ProjectCommands:
             partial(self._session.project.recordings.rename, recording),
         )
 
-    def _locate_video(self) -> None:
-        recording = self._session.video
-        if name := QFileDialog.getOpenFileName(
-            self._window, f"Where is {recording.name}?", str(self._start_folder()), _VIDEO_FILES
-        )[0]:
-            self._session.project.recordings.relocate(recording, Path(name))
+    def _locate_videos(self) -> None:
+        session = self._session
+
+        def done(located: Located) -> None:
+            session.notice_outside_edits()
+            session.told.emit(located.summary(), bool(located.missing))
+
+        if name := QFileDialog.getExistingDirectory(
+            self._window, "The folder that they are in now", str(self._start_folder())
+        ):
+            job = Job(
+                "endolab.core.project.relocating:locate_videos", {"folder": session.project.folder, "place": Path(name)}
+            )
+            session.jobs.start("Looking for videos", job, done)
 
     def _remove_video(self) -> None:
         recording = self._session.video
@@ -198,7 +232,10 @@ class ProjectCommands:
             self._session.show(recordings[place])
 
 
-def _holds_only_labels(path: Path) -> bool:
+def _holds_only_labels(path: Path, has_videos: bool) -> bool:
     if path.is_dir():
-        return not files_in(path, VIDEO_SUFFIXES) and bool(files_in(path, LABEL_SUFFIXES))
-    return path.suffix.lower() in LABEL_SUFFIXES
+        pictured = [folder for folder in folders_in(path) if pictures_in(folder)]
+        has_labels = bool(files_in(path, LABEL_SUFFIXES)) or any(map(holds_masks, pictured))
+        # Pictures that come with labels, as in labelme's folders, are frames of a video that is here already.
+        return has_labels and not files_in(path, VIDEO_SUFFIXES) and (has_videos or all(map(holds_masks, pictured)))
+    return path.suffix.lower() in (*LABEL_SUFFIXES, ".png")

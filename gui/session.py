@@ -137,7 +137,15 @@ class Session(QObject):
 
     def require_picture(self) -> None:
         if self.player.feed is None:
-            raise UserError("Labels cannot be added without the picture. Choose File ▸ Locate this video.")
+            raise UserError("Labels cannot be added without the picture. Choose File ▸ Find moved videos.")
+
+    def require_sight(self) -> None:
+        if self.project.is_blind:
+            raise UserError("That would show other raters' labels or predictions. First turn off Study ▸ Work blind.")
+
+    def set_blind(self, is_blind: bool) -> None:
+        self.project.store.remember("blind", is_blind)
+        self.refresh()
 
     def edit_track(self, description: str, edit: Callable[[list[Segment]], Sequence[Segment]]) -> None:
         try:
@@ -204,7 +212,8 @@ class Session(QObject):
         with project.store.snapshot():
             self.classes = {label.id: label for label in project.classes.all()}
             if self.recording and tables & {"segments", "watched", "lanes"}:
-                lanes, used = [lane.id for lane in project.lanes.all()], project.segments.tracks(self.recording.id)
+                lanes = [lane.id for lane in project.lanes.all()]
+                used = [] if project.is_blind else project.segments.tracks(self.recording.id)
                 own = [project.own_track(self.recording.id, lane) for lane in lanes]
                 tracks = sorted(dict.fromkeys(own + used), key=lambda track: lanes.index(track.lane))
                 self.tracks = {track: project.segments.of(track) for track in tracks}

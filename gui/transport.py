@@ -66,7 +66,7 @@ class Transport(QWidget):
         text, clock = self._go_to.text().strip(), self._player.clock
         self._go_to.clear()
         if re.fullmatch(r"[0-9]{1,12}", text):
-            self._player.seek(int(text))
+            self._player.seek(clock.frame_numbered(int(text)))
         elif (seconds := parse_time(text)) is not None:
             self._player.seek(clock.nearest_boundary(seconds))
         elif text:
@@ -79,7 +79,7 @@ class Transport(QWidget):
     def _show_position(self, frame: int) -> None:
         clock = self._player.clock
         self._position.setText(
-            f"{format_time(clock.time_of(frame), 2)} / {format_time(clock.duration)}    frame {frame}"
+            f"{format_time(clock.time_of(frame), 2)} / {format_time(clock.duration)}    frame {clock.number_of(frame)}"
         )
 
     def _show_state(self) -> None:

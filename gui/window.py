@@ -19,6 +19,7 @@ from .outlining.tool_box import ToolBox
 from .project_commands import ProjectCommands
 from .session import Session
 from .status_bar import StatusBar
+from .study.commands import StudyCommands
 from .timeline.panel import TimelinePanel
 from .tone import TonePopup
 from .transport import Transport
@@ -53,6 +54,8 @@ class Window(QMainWindow):
         self.workspaces.tabs.hide()
         self.files.job_opened = lambda: self.workspaces.enter("Calibrate")
         self.files.exchange.predictions_imported = lambda: self.workspaces.enter("Review")
+        self.study = StudyCommands(session, actions, self)
+        self.canvas.chip_sources.append(self.study.chip)
         self.videos = VideoList(session, actions)
         actions.add(
             "View",
@@ -91,6 +94,8 @@ class Window(QMainWindow):
         self.session.close(wait=True)
         self.workspaces.close_all()
         self.tools.close()
+        if self.study.window:
+            self.study.window.helper.close()
 
     def _lay_out(self) -> None:
         viewer = column(self.canvas, self.transport, spacing=0)

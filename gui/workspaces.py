@@ -19,11 +19,13 @@ class Entry:
     path: str
     """It is imported when first shown, so that it costs the window's start nothing."""
     menus: tuple[str, ...]
+    shows_others: bool = False
+    """Whether it is closed to somebody who works blind."""
 
 
 WORKSPACES = {
     "Label": Entry("endolab.gui.label.workspace:LabelWorkspace", ("Activities", "Model")),
-    "Review": Entry("endolab.gui.review.workspace:ReviewWorkspace", ("Review", "Model")),
+    "Review": Entry("endolab.gui.review.workspace:ReviewWorkspace", ("Review", "Model"), shows_others=True),
     "Calibrate": Entry("endolab.gui.calibrate.workspace:CalibrateWorkspace", ("Calibration",)),
 }
 
@@ -32,12 +34,13 @@ class Workspaces(QStackedWidget):
     def __init__(self, shared: Shared) -> None:
         super().__init__()
         self._shared, self._escaped_at = shared, 0.0
+        self._title = ""
         self._made: dict[str, Workspace] = {}
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for title in WORKSPACES:
             self.tabs.addTab(title)
-        self.tabs.tabBarClicked.connect(lambda place: self.enter(list(WORKSPACES)[place]))
+        self.tabs.tabBarClicked.connect(self._on_tab, Qt.ConnectionType.QueuedConnection)
         shared.actions.add(
             "Edit",
             Command("escape", "Cancel, or end the activity at the playhead", self._escape, ("Esc",)),
@@ -56,17 +59,20 @@ class Workspaces(QStackedWidget):
             ),
         )
         shared.session.project_changed.connect(self._resume)
+        shared.session.edited.connect(lambda: self._is_closed(self._title) and self.enter("Label"))
         self.enter("Label")
 
     def enter(self, title: str) -> Workspace:
         shared = self._shared
+        if WORKSPACES[title].shows_others:
+            shared.session.require_sight()
         shared.tools.put_down()
         if title not in self._made:
             self._made[title] = pkgutil.resolve_name(WORKSPACES[title].path)(shared)
             self.addWidget(self._made[title].panel)
         for workspace in self._made.values():
             workspace.set_active(False)
-        self.current = self._made[title]
+        self.current, self._title = self._made[title], title
         self.setCurrentWidget(self.current.panel)
         self.tabs.setCurrentIndex(list(WORKSPACES).index(title))
         shared.actions.hide_menus(
@@ -82,12 +88,20 @@ class Workspaces(QStackedWidget):
         for workspace in self._made.values():
             workspace.close()
 
+    def _on_tab(self, place: int) -> None:
+        """The tab goes back if the workspace is refused."""
+        self.tabs.setCurrentIndex(list(WORKSPACES).index(self._title))
+        self.enter(list(WORKSPACES)[place])
+
     def _resume(self) -> None:
         session = self._shared.session
         self.tabs.setVisible(session.has_project)
         if session.has_project:
             title = session.project.store.recall("workspace")
-            self.enter(title if title in WORKSPACES else "Label")
+            self.enter(title if title in WORKSPACES and not self._is_closed(title) else "Label")
+
+    def _is_closed(self, title: str) -> bool:
+        return WORKSPACES[title].shows_others and self._shared.session.project.is_blind
 
     def _escape(self) -> None:
         """People press Esc twice to be sure of leaving a tool, so the second press must not end an activity."""

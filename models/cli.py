@@ -150,13 +150,17 @@ def follow(
     with Project(project) as opened, progress_bar() as progress:
         opened.store.check_writable()
         recording = opened.recordings.named(video)
-        route = route_of(opened, recording, first, recording.frames - 1 if last is None else last)
+        clock = opened.recordings.clock(recording)
+        end = clock.frames - 1 if last is None else clock.frame_numbered(last)
+        route = route_of(opened, recording, clock.frame_numbered(first), end)
         from .segmentation.following import follow_in_project
 
         proposals = follow_in_project(opened, route, weights, device, progress)
         names = {one.id: one.name for one in opened.contours.instruments(recording.id)}
     stops = [
-        {"instrument": names[one.instrument], "frame": one.frame, "why": one.doubt} for one in proposals if one.doubt
+        {"instrument": names[one.instrument], "frame": clock.number_of(one.frame), "why": one.doubt}
+        for one in proposals
+        if one.doubt
     ]
     count = len(proposals) - len(stops)
     say(

@@ -16,8 +16,8 @@ from ..core.jobs.progress import SILENT, Progress
 from ..core.labels import Recording, Segment
 from ..core.project import Project, is_project
 from ..core.project.adding import add_videos
-from ..core.ribbon_picture import write_ribbon_picture
 from ..core.scoring import score
+from ..core.study.figure import write_figure
 from .activity.prediction import predict_in_project
 from .activity.settings import TrainingOptions
 from .activity.training import train
@@ -44,7 +44,7 @@ def run_demo(folder: Path, device: str = "auto", seed: int = 0, progress: Progre
         predictions = {
             recording: latest for recording in recordings if (latest := project.runs.latest_prediction(recording.id))
         }
-        write_ribbon_picture(picture, project, predictions)
+        write_figure(project.folder, picture, [one.name for one in predictions], predictions=True)
         summary = score(project, predictions).summary()
     _add_tracked_recording(study, seed, progress.part(0.95, 1, "Drawing a tracked recording"))
     return study, [

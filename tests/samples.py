@@ -3,7 +3,11 @@
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
+
+from endolab.core.labels import Segment, Track
+from endolab.core.segment_edits import paint
 
 WIDTH, HEIGHT = 160, 120
 H264 = {"preset": "veryfast", "g": "12", "bf": "3", "x264-params": "b-adapt=0:scenecut=0"}
@@ -65,3 +69,30 @@ def contents(project):
     """All that people entered, to compare two states of a project."""
     tables = ("recordings", "sources", "classes", "lanes", "segments", "reviewed", "instruments", "contours")
     return {table: project.store.rows(f"SELECT * FROM {table} ORDER BY id") for table in tables}
+
+
+def label(project, recording, rater, *spans, lane=None):
+    """Each span is a start, a stop and a class's name, and may have a note."""
+    lane_id = (project.lanes.find(lane) or project.lanes.add(lane)).id if lane else project.lanes.all()[0].id
+    new = [Segment(start, stop, project.classes.find_or_add(name).id, *note) for start, stop, name, *note in spans]
+    project.segments.change(Track(recording.id, lane_id, rater), "Label", lambda old: paint(old, new))
+
+
+def every_label(project):
+    """By names alone, to compare two projects."""
+    classes, lanes = ({one.id: one.name for one in things.all()} for things in (project.classes, project.lanes))
+    return sorted(
+        (recording.name, lanes[track.lane], track.rater, one.start, one.stop, classes[one.label], one.note)
+        for recording in project.recordings.all()
+        for track in project.segments.tracks(recording.id)
+        for one in project.segments.of(track)
+    )
+
+
+def write_pictures(folder, numbers, prefix=""):
+    """Each shows its own number, on noise so that it is no mask."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in numbers:
+        noise = np.random.default_rng(number).integers(0, 20, (HEIGHT, WIDTH, 3), np.uint8)
+        cv2.imwrite(str(folder / f"{prefix}{number:06}.png"), (numbered(number) + noise)[..., ::-1])
+    return folder

@@ -1,13 +1,12 @@
 """The cells of a table that may have no header, from delimited text or a workbook's first sheet."""
 
 import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import UserError
 from .table import split_lines
 from .text import LARGEST_TEXT_BYTES, check_size, read_text
+from .workbook import is_workbook, sheets
 
 GridRow = tuple[int, list[str]]
 """The line's number and its cells."""
@@ -16,7 +15,7 @@ GridRow = tuple[int, list[str]]
 def read_grid(path: Path, largest: int = LARGEST_TEXT_BYTES) -> Iterator[GridRow]:
     """Without empty rows."""
     check_size(path, largest)
-    rows = _sheet(path) if path.suffix.lower() in (".xlsx", ".xlsm") else _delimited(path, read_text(path, largest))
+    rows = _sheet(path) if is_workbook(path) else _delimited(path, read_text(path, largest))
     return ((line, cells) for line, cells in rows if any(cells))
 
 
@@ -31,14 +30,4 @@ def _delimited(path: Path, text: str) -> Iterator[GridRow]:
 
 
 def _sheet(path: Path) -> Iterator[GridRow]:
-    import openpyxl
-
-    try:
-        with path.open("rb") as file:
-            rows = (
-                openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0].iter_rows(values_only=True)
-            )
-            for line, cells in enumerate(rows, 1):
-                yield line, ["" if cell is None else str(cell).strip() for cell in cells]
-    except (zipfile.BadZipFile, KeyError, SyntaxError):
-        raise UserError(f"{path} is damaged, or is not an Excel workbook.") from None
+    return enumerate(next(sheets(path), ("", []))[1], 1)

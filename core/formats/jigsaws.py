@@ -1,30 +1,43 @@
 """JIGSAWS transcriptions: `80 219 G1`, counting frames from 1 and including both ends."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
-from .entries import Entry, LabelFormat, Moment, Units
+from ..files import write_whole
+from .document import Document
+from .entries import Contents, Entry, Labelled, Moment, ReadOptions
 
-_ROW = re.compile(r"(\d{1,12})[\s,;]+(\d{1,12})[\s,;]+(G\d+)[\s,;]*", re.IGNORECASE)
+_GESTURE = re.compile(r"(\d{1,12})[\s,;]+(\d{1,12})[\s,;]+(G\d+)[\s,;]*", re.IGNORECASE)
+_ANY_LABEL = re.compile(r"([1-9]\d{0,11}) (\d{1,12}) (\S.*)")
+"""Stricter, since a table with no header that is laid out otherwise may count otherwise."""
 
 
-def read(path: Path, text: str, units: Units | None) -> list[Entry] | None:
-    numbered = ((number, line.strip("\x1a\ufeff").strip()) for number, line in enumerate(text.splitlines(), 1))
+def read(document: Document, options: ReadOptions) -> Contents | None:
+    numbered = (
+        (number, line.strip("\x1a\ufeff").strip()) for number, line in enumerate(document.table.splitlines(), 1)
+    )
     lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
-    if not any(_ROW.fullmatch(line) for _, line in lines[:5]):
+    if not any(_row(line) for _, line in lines[:5]):
         return None
     if not re.match(r"\d", lines[0][1]):  # a title or a header
         del lines[0]
     entries = []
     for number, line in lines:
-        row = _ROW.fullmatch(line)
-        if not row:
+        if not (row := _row(line)):
             raise UserError(
-                f"{path}, line {number}: expected a first frame, a last frame and a gesture, such as “80 219 G1”."
+                f"{document.path}, line {number}: expected a first frame, a last frame and a gesture, "
+                "such as “80 219 G1”."
             )
         entries.append(Entry(row[3], Moment(max(int(row[1]) - 1, 0)), Moment(int(row[2])), line=number))
-    return entries
+    return Contents(entries)
 
 
-FORMAT = LabelFormat("JIGSAWS transcription", (".txt",), read)
+def write(path: Path, videos: Sequence[Labelled]) -> None:
+    lines = (f"{entry.frames[0] + 1} {entry.frames[1]} {entry.label} \n" for entry in videos[0].entries)
+    write_whole(path, "".join(lines).encode())
+
+
+def _row(line: str) -> re.Match[str] | None:
+    return _GESTURE.fullmatch(line) or _ANY_LABEL.fullmatch(line)

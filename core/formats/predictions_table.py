@@ -1,16 +1,19 @@
 """The predictions table, with the model's card in a JSON file beside it."""
 
+from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
 
+from ..clock import Clock
 from ..errors import UserError
 from ..files import write_whole
 from ..labels import UNKNOWN, name_key
 from ..model_card import ModelCard
 from ..predictions import Prediction
-from .numbers import frame_reader, number_in
-from .table import as_text, find_header, heading_key, read_table, write_table
+from .numbers import as_seconds, frame_reader, number_in
+from .table import find_header, heading_key, read_table, write_table
 from .text import read_text
 
 _COLUMNS = ("frame", "time", "label", "best_known", "unknown_score")
@@ -22,12 +25,17 @@ class NotPredictions(UserError):
     """The file is some other table. In a folder of files, that is no reason to stop."""
 
 
-def write_predictions(path: Path, prediction: Prediction, times: np.ndarray) -> None:
-    """`times` has one for every frame of the video."""
-    names = [as_text(name) for name in prediction.classes]
+def write_predictions(path: Path, prediction: Prediction, clock: Clock) -> None:
+    names = prediction.classes
     columns = prediction.frames, prediction.best, prediction.scores, prediction.rejected
     rows = (
-        (frame, f"{times[frame]:.3f}", UNKNOWN if rejected else names[best], names[best], f"{score:.6f}")
+        (
+            clock.number_of(frame),
+            as_seconds(clock.time_of(frame)),
+            UNKNOWN if rejected else names[best],
+            names[best],
+            Decimal(f"{score:.6f}"),
+        )
         for frame, best, score, rejected in zip(*columns, strict=True)
     )
     if prediction.card:
@@ -63,6 +71,11 @@ def read_predictions(path: Path) -> Prediction:
     best_places = np.array([place_of[key] for key in keys])
     columns = np.array(frames), best_places, np.array(scores), np.array(rejected), np.ones(len(frames))
     return Prediction(tuple(classes.values()), *columns, card)
+
+
+def on_frames(prediction: Prediction, clock: Clock) -> Prediction:
+    """As read, its rows have the pictures' own numbers."""
+    return replace(prediction, frames=np.array([clock.frame_numbered(number) for number in prediction.frames.tolist()]))
 
 
 def _card_path(table: Path) -> Path:

@@ -6,12 +6,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from ..errors import UserError
 from ..files import write_whole
 
+SHEET_BREAK = "\x1c"
+"""In a workbook's text, it comes before each sheet's title."""
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -49,6 +51,19 @@ def read_table(
     return list(_rows(path, *found)) if found else None
 
 
+def read_tables(
+    path: Path, text: str, headings: Mapping[str, Sequence[str]], is_enough: Callable[[set[str]], bool]
+) -> dict[str, list[TableRow]]:
+    """The same for each sheet that has such a table, by title."""
+    sheets = (
+        [sheet.partition("\n")[::2] for sheet in text.split(SHEET_BREAK)[1:]]
+        if text[:1] == SHEET_BREAK
+        else [("", text)]
+    )
+    tables = {title: read_table(path / title, own, headings, is_enough) for title, own in sheets}
+    return {title: rows for title, rows in tables.items() if rows is not None}
+
+
 def find_header(
     path: Path, text: str, headings: Mapping[str, Sequence[str]], is_enough: Callable[[set[str]], bool]
 ) -> tuple[Iterator[tuple[int, list[str]]], list[str], dict[str, int]] | None:
@@ -68,9 +83,12 @@ def find_header(
     return None
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
     content = io.StringIO()
-    csv.writer(content).writerows([header, *rows])
+    csv.writer(content, delimiter=delimiter, lineterminator="\r\n" if delimiter == "," else "\n").writerows(
+        [as_text(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in chain([header] * bool(header), rows)
+    )
     write_whole(path, content.getvalue().encode())
 
 

@@ -8,7 +8,7 @@ from typing import Self
 
 from ..errors import UserError
 from ..files import check_writable
-from ..labels import DEFAULT_LANE, Track, name_key
+from ..labels import CONSENSUS, DEFAULT_LANE, Track, name_key
 from ..templates import template_named
 from ..words import listed
 from . import names
@@ -24,11 +24,11 @@ from .segments import Segments
 from .store import Store
 
 SUFFIX = ".endolab"
-_DATABASE = "project.sqlite"
+DATABASE = "project.sqlite"
 
 
 def is_project(path: Path) -> bool:
-    return (path / _DATABASE).is_file() or (path.name == _DATABASE and path.is_file())
+    return (path / DATABASE).is_file() or (path.name == DATABASE and path.is_file())
 
 
 class Project:
@@ -38,7 +38,7 @@ class Project:
             fault = "is not an EndoLab project" if folder.exists() else "does not exist"
             raise UserError(f"{folder} {fault}. Check the path, or create a project with `endolab new`.")
         self.folder = (folder.parent if folder.is_file() else folder).resolve()
-        self.store = Store(self.folder / _DATABASE)
+        self.store = Store(self.folder / DATABASE)
         self.recordings = Recordings(self.store)
         self.classes = Classes(self.store)
         self.lanes = Lanes(self.store)
@@ -57,8 +57,8 @@ class Project:
         if folder.exists() and (not folder.is_dir() or any(not path.name.startswith(".") for path in folder.iterdir())):
             raise UserError(f"{folder} already exists. Choose a new name, or an empty folder.")
         # Built aside and moved in, so that a crash leaves a whole project or none.
-        draft = folder / ".new" / _DATABASE
-        check_writable(folder / _DATABASE)
+        draft = folder / ".new" / DATABASE
+        check_writable(folder / DATABASE)
         try:
             Store.create(draft)
             with cls(draft.parent) as project, project.store.edit("Create project", "fixed"):
@@ -66,7 +66,7 @@ class Project:
                 project.lanes.add(DEFAULT_LANE)
                 project.classes.add_unknown()
                 project.classes.add_template(classes)
-            draft.replace(folder / _DATABASE)
+            draft.replace(folder / DATABASE)
         finally:
             shutil.rmtree(draft.parent, ignore_errors=True)
         return cls(folder)
@@ -89,21 +89,29 @@ class Project:
         """Who new labels belong to."""
         return self.store.rater
 
+    @property
+    def is_blind(self) -> bool:
+        """Whether the window hides other raters' labels, and predictions."""
+        return self.store.recall("blind") is True
+
+    def raters(self) -> list[str]:
+        """Those who have labels."""
+        query = "SELECT rater FROM segments UNION SELECT rater FROM contours ORDER BY rater"
+        return [row["rater"] for row in self.store.rows(query)]
+
     def set_rater(self, name: str) -> None:
         self.store.remember("rater", self.rater_called(name))
 
     def rater_called(self, name: str) -> str:
         """The project's own spelling of a rater's name, if it knows them."""
-        known = {name_key(rater): rater for rater in (self.rater, *self.segments.raters())}
+        known = {name_key(rater): rater for rater in (CONSENSUS, self.rater, *self.raters())}
         return known.get(name_key(name)) or names.checked_name(name, "rater")
 
     def rater_named(self, name: str | None) -> str | None:
         """For choosing whose labels to read. None means everyone's."""
         rater = name and self.rater_called(name)
-        if rater and rater not in self.segments.raters():
-            raise UserError(
-                f"Nobody called “{name}” has labels here. The raters are: {listed(self.segments.raters())}."
-            )
+        if rater and rater not in (CONSENSUS, *self.raters()):
+            raise UserError(f"Nobody called “{name}” has labels here. The raters are: {listed(self.raters())}.")
         return rater or None
 
     def own_track(self, recording: str, lane: str | None = None) -> Track:

@@ -9,6 +9,7 @@ from ..contour_edits import Pieces
 from ..errors import UserError
 from ..labels import Contour, Instrument, Origin, Piece, new_id
 from . import names
+from .database import Row
 from .store import Store
 
 
@@ -54,13 +55,29 @@ class Contours:
             self._store.delete("instruments", "id", instrument)
 
     def at(self, recording: str, frame: int) -> list[Contour]:
-        rows = self._store.rows("SELECT * FROM contours WHERE recording = ? AND frame = ?", recording, frame)
-        return [Contour(row["instrument"], frame, row["rater"], decoded(row["pieces"]), row["origin"]) for row in rows]
+        query = "SELECT * FROM seen_contours WHERE recording = ? AND frame = ?"
+        return list(map(_contour, self._store.rows(query, recording, frame)))
 
     def of_instrument(self, instrument: str) -> dict[int, Pieces]:
         """By frame. Where several raters drew it, the current one's counts."""
-        query = "SELECT frame, pieces FROM contours WHERE instrument = ? ORDER BY frame, rater = ?"
+        query = "SELECT frame, pieces FROM seen_contours WHERE instrument = ? ORDER BY frame, rater = ?"
         return {row["frame"]: decoded(row["pieces"]) for row in self._store.rows(query, instrument, self._store.rater)}
+
+    def of_recording(self, recording: str) -> list[Contour]:
+        return list(map(_contour, self._store.rows("SELECT * FROM contours WHERE recording = ?", recording)))
+
+    def rated_twice(self, recording: str) -> list[Contour]:
+        """Those in frames that several raters have outlined."""
+        query = """
+            SELECT * FROM contours WHERE recording = ? AND frame IN (
+                SELECT frame FROM contours WHERE recording = ? GROUP BY frame HAVING min(rater) != max(rater)
+            )"""
+        return list(map(_contour, self._store.rows(query, recording, recording)))
+
+    def by_rater(self, instrument: str, rater: str) -> dict[int, tuple[Pieces, bool]]:
+        """By frame, each with whether a person has worked on it."""
+        rows = self._store.rows("SELECT * FROM contours WHERE instrument = ? AND rater = ?", instrument, rater)
+        return {row["frame"]: (decoded(row["pieces"]), not row["as_imported"]) for row in rows}
 
     def origins(self, instrument: str) -> list[Origin]:
         """One for each of its contours."""
@@ -71,7 +88,7 @@ class Contours:
     def annotated(self, recording: str) -> dict[int, list[str]]:
         """The instruments outlined in each frame that has any, in order of frame."""
         frames: dict[int, list[str]] = {}
-        query = "SELECT frame, instrument FROM contours WHERE recording = ? ORDER BY frame"
+        query = "SELECT frame, instrument FROM seen_contours WHERE recording = ? ORDER BY frame"
         for row in self._store.rows(query, recording):
             frames.setdefault(row["frame"], []).append(row["instrument"])
         return frames
@@ -82,6 +99,10 @@ class Contours:
     def add(self, instrument: str, frame: int, pieces: Pieces, origin: Origin = "person") -> None:
         """Pieces that are there already stay."""
         self.change(instrument, frame, "Add contour", lambda old: (*old, *pieces), origin=origin)
+
+    def replace(self, instrument: str, frame: int, pieces: Pieces, rater: str) -> None:
+        """With an imported one."""
+        self.change(instrument, frame, "Import contour", lambda _: pieces, rater, "import")
 
     def change(
         self,
@@ -108,9 +129,14 @@ class Contours:
             )
             if pieces := edit(decoded(row["pieces"])):
                 place = {"recording": recording, "instrument": instrument, "frame": frame, "rater": rater}
-                self._store.put("contours", row["id"], **place, origin=row["origin"], pieces=encoded(pieces))
+                source = {"origin": origin if origin == "import" else row["origin"], "as_imported": origin == "import"}
+                self._store.put("contours", row["id"], **place, **source, pieces=encoded(pieces))
             else:
                 self._store.delete("contours", "id", row["id"])
+
+
+def _contour(row: Row) -> Contour:
+    return Contour(row["instrument"], row["frame"], row["rater"], decoded(row["pieces"]), row["origin"])
 
 
 def encoded(pieces: Pieces) -> str:

@@ -21,7 +21,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._explained("Cannot open"):
+        with self.explained("Cannot open"):
             self.connection = sqlite3.connect(path, _SECONDS_TO_WAIT_FOR_OTHERS, isolation_level=None)
             self.connection.row_factory = sqlite3.Row
         try:
@@ -39,17 +39,17 @@ class Database:
             write_whole(path, blank.serialize())
 
     def rows(self, query: str, *values: Any) -> list[Row]:
-        with self._explained("Cannot read"):
+        with self.explained("Cannot read"):
             return [dict(row) for row in self.connection.execute(query, values)]
 
     def value(self, query: str, *values: Any) -> Any:
         """The first column of the first row, or None."""
-        with self._explained("Cannot read"):
+        with self.explained("Cannot read"):
             row = self.connection.execute(query, values).fetchone()
         return row[0] if row else None
 
     def run(self, statement: str, *values: Any) -> None:
-        with self._explained("That change was not stored. Cannot write"):
+        with self.explained("That change was not stored. Cannot write"):
             self.connection.execute(statement, values)
 
     @contextmanager
@@ -84,7 +84,7 @@ class Database:
             self.run(f"PRAGMA busy_timeout = {1000 * _SECONDS_TO_WAIT_FOR_OTHERS}")
 
     def check_writable(self) -> None:
-        with self._explained("Cannot write"):
+        with self.explained("Cannot write"):
             self.connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
 
     def close(self) -> None:
@@ -101,7 +101,7 @@ class Database:
             )
 
     @contextmanager
-    def _explained(self, failure: str) -> Iterator[None]:
+    def explained(self, failure: str) -> Iterator[None]:
         try:
             yield
         except sqlite3.IntegrityError as error:

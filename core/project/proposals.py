@@ -27,6 +27,11 @@ class Proposals:
                 values = one.frame, self._store.rater, one.origin, one.doubt, one.until, encoded(one.pieces)
                 self._store.run(_ADD, new_id(), *values, one.instrument)
 
+    def withdraw(self, instruments: Iterable[str], frames: range) -> None:
+        query = "DELETE FROM proposals WHERE instrument = ? AND rater = ? AND frame BETWEEN ? AND ?"
+        for instrument in instruments if frames else ():
+            self._store.run(query, instrument, self._store.rater, *sorted((frames[0], frames[-1])))
+
     def at(self, recording: str, frame: int) -> list[Proposal]:
         query = "SELECT * FROM pending WHERE recording = ? AND frame = ? AND rater = ?"
         return [_proposal(row) for row in self._store.rows(query, recording, frame, self._store.rater)]
@@ -35,6 +40,10 @@ class Proposals:
         """Of all that are pending, in order of frame."""
         query = "SELECT instrument, frame, until, is_stop FROM pending WHERE recording = ? AND rater = ? ORDER BY frame"
         return [Place(**row) for row in self._store.rows(query, recording, self._store.rater)]
+
+    def count(self, recording: str | None = None) -> int:
+        query = "SELECT count(*) FROM pending WHERE NOT is_stop AND rater = ? AND recording = ifnull(?, recording)"
+        return self._store.value(query, self._store.rater, recording)
 
     def latest(self, instrument: str, frame: int) -> Proposal | None:
         """Even if it is no longer pending."""

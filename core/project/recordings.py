@@ -1,25 +1,21 @@
-"""The project's videos. They stay where they are: the project keeps their paths, fingerprints and frame times."""
+"""The project's videos. They stay where they are."""
 
-import base64
 import json
-import os
 import re
-import zlib
-from collections.abc import Iterable
-from itertools import chain, count
-from pathlib import Path, PureWindowsPath
-
-import numpy as np
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
 
 from ..clock import Clock
 from ..errors import UserError
-from ..files import fingerprint, natural_order, relative_path
-from ..labels import Recording, Region, name_key, new_id
-from ..video.file import VIDEO_SUFFIXES, VideoFile
-from ..words import listed
+from ..files import natural_order
+from ..labels import Recording, Region, new_id
+from ..video.file import VideoFile, joint_fingerprint
 from . import names
 from .database import Row
+from .sources import Sources, clock_of
 from .store import Store
+from .video_names import free_name, match_recording
 
 _SMALLEST_REGION = 16
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*]')
@@ -28,8 +24,7 @@ _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*]')
 class Recordings:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._folder = store.path.parent
-        self.cache_root = self._folder / "cache"
+        self.sources, self.cache_root = Sources(store), store.path.parent / "cache"
 
     def all(self) -> list[Recording]:
         return sorted(
@@ -40,66 +35,69 @@ class Recordings:
         return next(map(_recording, self._store.rows("SELECT * FROM recordings WHERE id = ?", recording_id)), None)
 
     def named(self, name: str) -> Recording:
-        """By its name, its file's name, or a beginning that only it has."""
         return match_recording(self.all(), name) or names.require(self.all(), name, "video")
 
     def at_path(self, video: VideoFile) -> Recording | None:
-        """The recording of that file. One whose file has gone from its old place counts, if the content is the same."""
-        twins = self._store.rows("SELECT * FROM sources WHERE fingerprint = ?", video.fingerprint)
-        here = (source for source in twins if any(_same_file(place, video.path) for place in self._places(source)))
-        lost = (source for source in twins if not self._find(source))
-        return next((self.get(source["recording"]) for source in chain(here, lost)), None)
+        """The recording that has that file. One whose file has left its place counts, if it has that content."""
+        first = video.parts[0] if video.parts else video
+        twins = self._store.rows("SELECT * FROM sources WHERE fingerprint = ?", first.fingerprint)
+        here = (one for one in twins if any(_same_file(place, video.path) for place in self.sources.places(one)))
+        found = (
+            self.get(one["recording"]) for one in chain(here, (one for one in twins if not self.sources.find(one)))
+        )
+        return next(
+            (one for one in found if one and (not video.parts or self.fingerprint(one) == video.fingerprint)), None
+        )
 
     def missing(self) -> set[str]:
-        """The recordings that have no file in their place. Contents are not checked, so this is quick."""
-        sources = self._store.rows("SELECT recording, path, absolute_path FROM sources")
-        return {source["recording"] for source in sources if not any(map(os.path.isfile, self._places(source)))}
+        """The recordings that have no file in its place. Contents are not checked, so this is quick."""
+        return {one["recording"] for one in self.sources.all() if not any(map(Path.exists, self.sources.places(one)))}
 
     def with_content(self, content: str) -> list[str]:
         query = "SELECT name FROM recordings JOIN sources ON recording = recordings.id WHERE fingerprint = ?"
         return [row["name"] for row in self._store.rows(query, content)]
 
     def fingerprint(self, recording: Recording) -> str:
-        return self._source(recording)["fingerprint"]
+        return joint_fingerprint([source["fingerprint"] for source in self._sources_of(recording)])
 
     def clock(self, recording: Recording) -> Clock:
         """From the project, so that labels can be shown and exported when the video is not at hand."""
-        durations = np.frombuffer(zlib.decompress(base64.b64decode(self._source(recording)["durations"])), "<i8")
-        return Clock(np.concatenate([[0], durations.cumsum()]) / 1e6)
+        return Clock.joined([clock_of(source) for source in self._sources_of(recording)])
 
     def video(self, recording: Recording) -> VideoFile:
-        source = self._source(recording)
-        if path := self._find(source):
-            return VideoFile(path, source["fingerprint"], self.cache_root)
-        places = self._places(source)
-        other = next((place for place in places if place.is_file()), None)
-        fault = f"{other} is no longer the file that was labelled" if other else f"{places[0]} is missing"
-        raise UserError(
-            f"Cannot open video “{recording.name}”: {fault}. "
-            "Add the original from its new place, and its labels follow."
-        )
+        parts = []
+        for source in self._sources_of(recording):
+            if not (path := self.sources.find(source)):
+                places = self.sources.places(source)
+                other = next((place for place in places if place.exists()), None)
+                fault = f"{other} is no longer the file that was labelled" if other else f"{places[0]} is missing"
+                raise UserError(
+                    f"Cannot open video “{recording.name}”: {fault}. "
+                    "Add the original from its new place, and its labels follow."
+                )
+            parts.append(VideoFile(path, source["fingerprint"], self.cache_root, rate=source["rate"]))
+        return VideoFile.joined(parts)
 
-    def add(self, video: VideoFile, clock: Clock, size: tuple[int, int], region: Region, damage: str) -> Recording:
+    def add(
+        self, video: VideoFile, clocks: Sequence[Clock], size: tuple[int, int], region: Region, damage: str
+    ) -> Recording:
+        """There is a clock for each of its parts."""
         with self._store.edit(f"Add video {video.path.name}"):
             name = free_name(video.path, (row["name"] for row in self._store.rows("SELECT name FROM recordings")))
+            clock = Clock.joined(clocks)
             recording = Recording(new_id(), name, clock.frames, *size, clock.duration, region, damage)
             shape = {"frames": clock.frames, "width": size[0], "height": size[1], "duration": clock.duration}
             self._store.put("recordings", recording.id, name=name, **shape, region=json.dumps(region), damage=damage)
-            durations = base64.b64encode(
-                zlib.compress(np.diff(np.round(clock.edges * 1e6)).astype("<i8").tobytes())
-            ).decode()
-            content = {"kind": "video", "fingerprint": video.fingerprint, "durations": durations}
-            self._store.put(
-                "sources", new_id(), recording=recording.id, position=0, **content, **self._paths(video.path)
-            )
+            for position, (part, own) in enumerate(zip(video.parts or [video], clocks, strict=True)):
+                self.sources.add(recording.id, position, part, own)
         return recording
 
-    def relocate(self, recording: Recording, path: Path) -> None:
+    def relocate(self, recording: Recording, video: VideoFile) -> None:
+        """Those of its files that have that content are now there."""
+        places = {part.fingerprint: part.path for part in video.parts or [video]}
         with self._store.edit(f"Locate video {recording.name}"):
-            source = self._source(recording)
-            if fingerprint(path) != source["fingerprint"]:
-                raise UserError(f"{path} is not the file that “{recording.name}” was labelled on. Choose the original.")
-            self._store.put("sources", source["id"], **self._paths(path))
+            for source in (one for one in self._sources_of(recording) if one["fingerprint"] in places):
+                self.sources.move(source, places[source["fingerprint"]])
 
     def rename(self, recording: Recording, name: str) -> None:
         if forbidden := _NOT_IN_FILE_NAMES.search(name):
@@ -123,54 +121,14 @@ class Recordings:
                 self._store.delete(table, "recording", recording.id)
             self._store.delete("recordings", "id", recording.id)
 
-    def _source(self, recording: Recording) -> Row:
-        for source in self._store.rows("SELECT * FROM sources WHERE recording = ?", recording.id):
-            return source
+    def _sources_of(self, recording: Recording) -> list[Row]:
+        if sources := self.sources.of(recording.id):
+            return sources
         raise UserError(f"The video “{recording.name}” was removed from the project.")
-
-    def _places(self, source: Row) -> list[Path]:
-        return [Path(os.path.normpath(self._folder / source["path"])), Path(source["absolute_path"])]
-
-    def _find(self, source: Row) -> Path | None:
-        return next(
-            (
-                place
-                for place in self._places(source)
-                if place.is_file() and fingerprint(place) == source["fingerprint"]
-            ),
-            None,
-        )
-
-    def _paths(self, path: Path) -> dict[str, str]:
-        return {"path": relative_path(path, self._folder), "absolute_path": str(path.parent.resolve() / path.name)}
-
-
-def free_name(path: Path, taken: Iterable[str]) -> str:
-    """The file's name, with its folder's in front if another video has that."""
-    keys = set(map(name_key, taken))
-    with_folder = f"{path.absolute().parent.name}_{path.stem}"
-    candidates = chain([path.stem, with_folder], (f"{with_folder}_{number}" for number in count(2)))
-    return next(name for name in candidates if name_key(name) not in keys)
-
-
-def match_recording(recordings: list[Recording], name: str) -> Recording | None:
-    file_name = PureWindowsPath(name)  # which splits at both kinds of slash
-    stem = file_name.stem if file_name.suffix.lower() in VIDEO_SUFFIXES else name
-    for candidate in (name, f"{file_name.parent.name}_{stem}", stem):
-        if exact := names.find(recordings, candidate):
-            return exact
-    whole_number = r"(?!\d)" if stem[-1:].isdigit() else ""  # case1 is not the beginning of case10
-    beginning = re.compile(re.escape(stem) + whole_number, re.IGNORECASE)
-    matches = [recording for recording in recordings if stem and beginning.match(recording.name)]
-    if len(matches) > 1:
-        raise UserError(
-            f"“{name}” could mean several videos: {listed([r.name for r in matches])}. Give the whole name."
-        )
-    return matches[0] if matches else None
 
 
 def _same_file(one: Path, other: Path) -> bool:
-    return one.is_file() and one.samefile(other)
+    return one.exists() and one.samefile(other)
 
 
 def _recording(row: Row) -> Recording:

@@ -22,7 +22,8 @@ CREATE TABLE sources (
     absolute_path TEXT NOT NULL, -- for a project that was moved without its videos
     fingerprint TEXT NOT NULL,
     durations TEXT NOT NULL, -- of each frame in microseconds, packed
-    frame_numbers TEXT -- the source's own, packed, where it has any
+    frame_numbers TEXT, -- the steps between the source's own, packed, where it has any
+    rate REAL NOT NULL -- how many of those make a second
 );
 CREATE INDEX sources_of_recording ON sources (recording);
 
@@ -99,10 +100,17 @@ CREATE TABLE contours (
     frame INTEGER NOT NULL,
     rater TEXT NOT NULL,
     origin TEXT NOT NULL,
+    as_imported INTEGER NOT NULL, -- nobody has worked on it, so a later import may replace it
     pieces TEXT NOT NULL -- JSON: for each piece its outline and then its holes, as lists of [x, y]
 );
-CREATE INDEX contours_of_frame ON contours (recording, frame, instrument);
+CREATE INDEX contours_of_frame ON contours (recording, frame, instrument, rater);
 CREATE UNIQUE INDEX contours_of_instrument ON contours (instrument, frame, rater);
+
+-- Somebody who works blind sees only their own.
+CREATE VIEW seen_contours AS
+SELECT * FROM contours
+WHERE NOT EXISTS (SELECT 1 FROM state WHERE name = 'blind' AND value = 'true')
+    OR rater = (SELECT json_extract(value, '$') FROM state WHERE name = 'rater');
 
 -- Outlines that a model suggests. They stand apart because jobs write them, and that is not undone.
 CREATE TABLE proposals (
@@ -130,13 +138,28 @@ CREATE VIEW pending AS
 SELECT *, pieces = '[]' AS is_stop FROM proposals
 WHERE instrument IN (SELECT id FROM instruments)
     AND id NOT IN (SELECT id FROM settled)
-    AND NOT EXISTS (SELECT 1 FROM contours WHERE instrument = proposals.instrument AND frame = proposals.frame);
+    AND NOT EXISTS (SELECT 1 FROM seen_contours WHERE instrument = proposals.instrument AND frame = proposals.frame);
 
 CREATE TABLE calibrations (
     id TEXT PRIMARY KEY,
     setup TEXT NOT NULL, -- JSON, with the keys of calibration.toml
     result TEXT, -- the name of a file among the runs
     job TEXT -- the fingerprint of the job file that it came from
+);
+
+-- The edits that have been merged in from copies of the project, each under its own id.
+CREATE TABLE merged (
+    id TEXT PRIMARY KEY,
+    time TEXT NOT NULL,
+    rater TEXT NOT NULL,
+    description TEXT NOT NULL,
+    video TEXT
+);
+
+-- Things that a copy made under a name that this project has too.
+CREATE TABLE aliases (
+    id TEXT PRIMARY KEY, -- in the copy
+    own TEXT NOT NULL
 );
 
 -- The log is only ever appended to. An undo is an edit too.

@@ -23,9 +23,6 @@ class Segments:
         query = "SELECT DISTINCT lane, rater FROM labelled WHERE recording = ? ORDER BY rater"
         return [Track(recording, **row) for row in self._store.rows(query, recording)]
 
-    def raters(self) -> list[str]:
-        return [row["rater"] for row in self._store.rows("SELECT DISTINCT rater FROM segments ORDER BY rater")]
-
     def has_open_end(self, recording: str, lane: str) -> bool:
         query = "SELECT 1 FROM labelled WHERE recording = ? AND lane = ? AND confirmed_stop < stop"
         return bool(self._store.value(query, recording, lane))
@@ -36,13 +33,15 @@ class Segments:
         return {row["label"]: row["segments"] for row in self._store.rows(query, lane)}
 
     def frames_labelled(self, recording: str | None = None) -> dict[str, int]:
-        """For each recording, the confirmed frames of its fullest track."""
+        """For each recording, the confirmed frames of its fullest track that can be seen."""
+        only = self._store.rater if self._store.recall("blind") else None
         query = f"""
             SELECT recording, max(frames) AS frames FROM (
                 SELECT recording, sum(confirmed_stop - start) AS frames FROM labelled
-                WHERE {"recording = ?" if recording else "? IS NULL"} GROUP BY recording, lane, rater
+                WHERE {"recording = ?" if recording else "? IS NULL"} AND rater = ifnull(?, rater)
+                GROUP BY recording, lane, rater
             ) GROUP BY recording"""
-        return {row["recording"]: row["frames"] for row in self._store.rows(query, recording)}
+        return {row["recording"]: row["frames"] for row in self._store.rows(query, recording, only)}
 
     def change(
         self, track: Track, description: str, edit: Callable[[list[Segment]], Sequence[Segment]], by_hand: bool = True

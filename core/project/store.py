@@ -14,7 +14,7 @@ from .database import Database, Row
 Kind = Literal["do", "undo", "redo", "fixed"]
 TABLES = (
     *("recordings", "sources", "classes", "lanes", "segments", "watched", "reviewed"),
-    *("instruments", "contours", "settled", "calibrations"),
+    *("instruments", "contours", "settled", "calibrations", "merged", "aliases"),
 )
 _OVERLAPS = """
     SELECT 1 FROM (
@@ -82,14 +82,23 @@ class Store(Database):
 
     def put(self, table: str, row_id: str, **values: Any) -> None:
         """Insert a row, or change those columns of it."""
-        before = self._row(table, row_id)
+        before = self.row(table, row_id)
         if before is None:
             columns = ", ".join(f'"{column}"' for column in values)
             self.run(f"INSERT INTO {table} (id, {columns}) VALUES (?{', ?' * len(values)})", row_id, *values.values())
         elif before | values != before:
             columns = ", ".join(f'"{column}" = ?' for column in values)
             self.run(f"UPDATE {table} SET {columns} WHERE id = ?", *values.values(), row_id)
-        self._note(Change(table, row_id, before, self._row(table, row_id)))
+        self._note(Change(table, row_id, before, self.row(table, row_id)))
+
+    def put_row(self, table: str, row: Row) -> None:
+        """Its columns may come from another project's file."""
+        if table not in TABLES or not all(map(str.isidentifier, row)):
+            raise UserError(f"That change is not one that EndoLab made, so {self.path} was left as it is.")
+        self.put(table, row["id"], **{column: value for column, value in row.items() if column != "id"})
+
+    def row(self, table: str, row_id: str) -> Row | None:
+        return next(iter(self.rows(f"SELECT * FROM {table} WHERE id = ?", row_id)), None)
 
     def delete(self, table: str, column: str, value: str) -> None:
         """Delete the rows that have that value."""
@@ -123,12 +132,12 @@ class Store(Database):
             for change in self.rows("SELECT * FROM changes WHERE edit = ? ORDER BY position DESC", target):
                 table, row_id = change["table_name"], change["row_id"]
                 before, after = json.loads(change["before"] or "null"), json.loads(change["after"] or "null")
-                if table not in TABLES or self._row(table, row_id) != after:
+                if table not in TABLES or self.row(table, row_id) != after:
                     raise clash
                 if before is None:
                     self.delete(table, "id", row_id)
                 else:
-                    self.put(table, before.pop("id"), **before)
+                    self.put_row(table, before)
             edit = Edit(description, kind, tuple(changes))
             if any(self.value(_OVERLAPS, recording) for recording in edit.recordings):
                 raise clash
@@ -172,9 +181,6 @@ class Store(Database):
     def _announce(self, edit: Edit) -> None:
         if edit.changes and self.on_edit:
             self.on_edit(edit)
-
-    def _row(self, table: str, row_id: str) -> Row | None:
-        return next(iter(self.rows(f"SELECT * FROM {table} WHERE id = ?", row_id)), None)
 
     def _next_number(self) -> int:
         return self.value("SELECT ifnull(max(number), 0) + 1 FROM edits")

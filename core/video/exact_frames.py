@@ -11,9 +11,9 @@ import numpy as np
 from ..errors import UserError
 from ..jobs.progress import Progress
 from .file import VideoFile
+from .frame_source import Decoded
 from .index import VideoIndex
 from .picture import Converter
-from .reader import Decoded
 
 _CACHE_BYTES = 480_000_000
 _MOST_FRAMES_KEPT = 600

@@ -1,14 +1,17 @@
-"""A video as jobs are handed it."""
+"""A recording as jobs are handed it."""
 
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..files import fingerprint
 from ..jobs.progress import SILENT, Progress
+from ..numbered_pictures import content_of
 
 if TYPE_CHECKING:
-    from .reader import VideoReader
+    from .frame_source import FrameSource
+    from .index import VideoIndex
 
 VIDEO_SUFFIXES = (
     *(".3gp", ".asf", ".avi", ".dv", ".flv", ".m2t", ".m2ts", ".m2v", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg"),
@@ -19,20 +22,42 @@ VIDEO_SUFFIXES = (
 @dataclass(frozen=True, slots=True)
 class VideoFile:
     path: Path
+    """Of a file, the first of several, or a folder of pictures."""
     fingerprint: str
     cache_root: Path
+    parts: tuple["VideoFile", ...] = ()
+    """All of them, if there are several."""
+    rate: float = 1.0
+    """For pictures: how many of their numbers make a second."""
 
     @classmethod
-    def at(cls, path: Path, cache_root: Path) -> "VideoFile":
-        return cls(path, fingerprint(path), cache_root)
+    def at(cls, path: Path, cache_root: Path, rate: float = 1.0) -> "VideoFile":
+        return cls(path, content_of(path), cache_root, rate=rate)
+
+    @classmethod
+    def joined(cls, parts: Sequence["VideoFile"]) -> "VideoFile":
+        content = joint_fingerprint([part.fingerprint for part in parts])
+        return cls(parts[0].path, content, parts[0].cache_root, tuple(parts)) if len(parts) > 1 else parts[0]
 
     @property
     def cache(self) -> Path:
         """Named after the content, so that a replaced file can never be served another's frames."""
-        return self.cache_root / self.fingerprint
+        return self.cache_root / (self.fingerprint if self.rate == 1 else f"{self.fingerprint}-{self.rate:g}")
 
-    def open(self, progress: Progress = SILENT) -> "VideoReader":
-        from .indexing import cached_index  # here, so that reading a project needs no decoder
+    def open(self, progress: Progress = SILENT, index: "VideoIndex | None" = None) -> "FrameSource":
+        """`index` is that of another reader of it, if there is one."""
+        # Imported here, so that reading a project needs no decoder.
+        from .indexing import cached_index
+        from .joined import JoinedReader
+        from .picture_reader import PictureReader
         from .reader import VideoReader
 
-        return VideoReader(self.path, cached_index(self.path, self.cache, progress))
+        if self.parts:
+            return JoinedReader(self.parts, progress)
+        if self.path.is_dir():
+            return PictureReader(self.path, self.rate)
+        return VideoReader(self.path, index or cached_index(self.path, self.cache, progress))
+
+
+def joint_fingerprint(parts: Sequence[str]) -> str:
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:32] if len(parts) > 1 else parts[0]

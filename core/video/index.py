@@ -27,10 +27,20 @@ class VideoIndex:
     """Anticlockwise, from stored to displayed."""
     damage: str
     """What is wrong with the file, in words, or nothing."""
+    numbers: np.ndarray | None = None
+
+    @classmethod
+    def without_packets(
+        cls, clock: Clock, size: tuple[int, int], quarter_turns: int = 0, damage: str = ""
+    ) -> "VideoIndex":
+        """Of a recording that is not one file. It is not stored."""
+        return cls(
+            np.zeros(0, PACKET), np.arange(clock.frames), clock.edges, *size, quarter_turns, damage, clock.numbers
+        )
 
     @property
     def clock(self) -> Clock:
-        return Clock(self.edges)
+        return Clock(self.edges, self.numbers)
 
     @property
     def frames(self) -> int:
@@ -38,14 +48,14 @@ class VideoIndex:
 
     def save(self, path: Path) -> None:
         content = io.BytesIO()
-        np.savez(content, **{field.name: getattr(self, field.name) for field in fields(self)})
+        np.savez(content, **{field.name: getattr(self, field.name) for field in fields(self)[:-1]})
         write_if_possible(path, content.getvalue())
 
     @classmethod
     def load(cls, path: Path) -> "VideoIndex | None":
         try:
             with np.load(path) as stored:
-                arrays = {field.name: stored[field.name] for field in fields(cls)}
+                arrays = {field.name: stored[field.name] for field in fields(cls)[:-1]}
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None
         return cls(**{name: array if array.ndim else array.item() for name, array in arrays.items()})

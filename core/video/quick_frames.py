@@ -9,7 +9,6 @@ from .exact_frames import Picture
 from .file import VideoFile
 from .index import VideoIndex
 from .previews import Previews, preview_converter, preview_frames
-from .reader import VideoReader
 
 
 class QuickFrames:
@@ -52,7 +51,7 @@ class QuickFrames:
         # Whatever fails here fails for the exact frame too, and is reported from there.
         with (
             suppress(UserError, OSError),
-            VideoReader(self._video.path, self._index) as reader,
+            self._video.open(index=self._index) as reader,
             closing(Previews(self._video)) as previews,
         ):
             convert, spacing = (

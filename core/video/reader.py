@@ -1,11 +1,10 @@
 """Exact frames in any order."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from collections.abc import Container as Members
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import Self
 
 import av
 import numpy as np
@@ -13,9 +12,9 @@ import numpy as np
 from ..errors import UserError
 from ..files import fingerprint
 from .container import Container
+from .frame_source import Decoded, FrameSource
 from .index import MISSING, VideoIndex
 from .indexing import build_index
-from .picture import Converter
 
 # Here a "non-reference" frame can be left out without changing the rest. In HEVC a higher layer may still use it.
 _CAN_SKIP = ("h264", "mpeg2video", "mpeg1video")
@@ -23,26 +22,21 @@ _SEEK_COSTS_PACKETS = 12
 _PACKETS_TO_FIND_PLACE = 2000
 _EARLIER_KEYFRAMES_TO_TRY = 2
 
-Decoded = tuple[int, av.VideoFrame]
 
-
-class VideoReader:
-    """One decoder on one file. Not for two threads at once."""
+class VideoReader(FrameSource):
+    """One decoder on one file."""
 
     def __init__(self, path: Path, index: VideoIndex | None = None) -> None:
         self.path = path
         self.index = index or build_index(path)
         self._container = Container(path)
         self._modified, self._content = path.stat().st_mtime_ns, fingerprint(path)
-        self._convert = Converter(self.index)
         self._frame_of_packet = np.full(len(self.index.packets), -1)
         self._frame_of_packet[self.index.packet_of_frame] = np.arange(self.index.frames)
         self._key_packets = np.union1d([0], np.flatnonzero(self.index.packets["key"]))
         self._positions = np.ascontiguousarray(self.index.packets["position"])
         shown_keys = self._frame_of_packet[self._key_packets]
-        self.keyframes: np.ndarray = np.union1d([0], shown_keys[shown_keys >= 0])
-        self.damaged_frames: set[int] = set()
-        """Frames met so far that could not be decoded properly."""
+        super().__init__(path.name, self.index, np.union1d([0], shown_keys[shown_keys >= 0]))
 
         self._stream: Iterator[Decoded] | None = None
         self._target = 0
@@ -52,34 +46,13 @@ class VideoReader:
         self._started_whole = False
         self._latest: Decoded | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
     def close(self) -> None:
         self._stream = None
         self._container.close()
 
-    def check_number(self, number: int) -> None:
-        if not 0 <= number < self.index.frames:
-            raise UserError(f"{self.path.name} has no frame {number}. Its frames are 0 to {self.index.frames - 1}.")
-
-    def picture(self, number: int) -> np.ndarray:
-        """Frame `number` as displayed, in RGB."""
-        return self._convert(self.frame(number, range(number, self.index.frames)))
-
-    def frames(self, numbers: Iterable[int]) -> Iterator[Decoded]:
-        """Those frames in rising order, decoding as few others as the codec allows."""
-        wanted = set(map(int, numbers))
-        for number in sorted(wanted):
-            yield number, self.frame(number, wanted)
-
     def frame(
         self, number: int, wanted: Members[int] = (), on_the_way: Callable[[Decoded], None] | None = None
     ) -> av.VideoFrame:
-        """`wanted` holds the frames likely to be asked for next. `on_the_way` may raise to abandon the search."""
         self.check_number(number)
         if self._latest and self._latest[0] == number:
             return self._latest[1]
@@ -106,7 +79,7 @@ class VideoReader:
         return stand_in[1]
 
     def keyframe(self, number: int) -> av.VideoFrame:
-        """One of `keyframes`, without waiting for the packets that fill the decoder's pipeline."""
+        """Without waiting for the packets that fill the decoder's pipeline."""
         ordinal = int(self.index.packet_of_frame[number])
         self._restart(ordinal)
         self._stream = None
@@ -114,9 +87,6 @@ class VideoReader:
             for frame in self._container.decode(packet, ordinal) + self._container.drain():
                 return frame
         return self.frame(number)
-
-    def nearest_keyframe(self, number: int) -> int:
-        return int(self.keyframes[np.abs(self.keyframes - number).argmin()])
 
     def _read_up_to(self, number: int, on_the_way: Callable[[Decoded], None] | None) -> Decoded | None:
         """Leaves that frame, or the first after it, as the latest. Returns the last one before it."""

@@ -5,13 +5,13 @@ import numpy as np
 
 from ..labels import Region
 from .aperture import aperture_of
+from .frame_source import FrameSource
 from .picture import Converter
-from .reader import VideoReader
 
 _SAMPLES = 12
 
 
-def find_region(reader: VideoReader) -> Region:
+def find_region(reader: FrameSource) -> Region:
     return box_around(find_aperture(reader))
 
 
@@ -19,7 +19,7 @@ def box_around(aperture: np.ndarray) -> Region:
     return Region(*cv2.boundingRect(aperture))
 
 
-def find_aperture(reader: VideoReader) -> np.ndarray:
+def find_aperture(reader: FrameSource) -> np.ndarray:
     """The corners of a convex polygon around the picture, which may be round."""
     index = reader.index
     to_grey = Converter(index, "gray")

@@ -6,24 +6,29 @@ from pathlib import Path
 
 import numpy as np
 
+from ..errors import UserError
 from ..jobs.ahead import one_ahead
 from ..jobs.progress import SILENT, Progress
 from ..labels import Region
 from ..pictures import write_png
 from .file import VideoFile
+from .frame_source import FrameSource
 from .picture import Converter, Cropper
-from .reader import VideoReader
 
 
-def write_frames(reader: VideoReader, numbers: Collection[int], folder: Path, progress: Progress = SILENT) -> None:
-    """Each as displayed, to `folder/000123.png`."""
+def write_frames(reader: FrameSource, numbers: Collection[int], folder: Path, progress: Progress = SILENT) -> None:
+    """Each as displayed, to `folder/000123.png`. Pictures go by their own numbers."""
+    clock = reader.index.clock
     for number in numbers:
-        reader.check_number(number)
+        if clock.numbers is None:
+            reader.check_number(number)
+        elif number not in clock.numbers:
+            raise UserError(f"{reader.name} has no picture numbered {number}.")
     to_bgr = Converter(reader.index, "bgr24")
-    with closing(one_ahead(reader.frames(numbers))) as frames:
+    with closing(one_ahead(reader.frames(map(clock.frame_numbered, numbers)))) as frames:
         for done, (number, frame) in enumerate(frames):
             progress(done / len(numbers), "Writing frames")
-            write_png(folder / f"{number:06}.png", to_bgr(frame))
+            write_png(folder / f"{clock.number_of(number):06}.png", to_bgr(frame))
 
 
 def small_pictures(

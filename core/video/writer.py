@@ -1,18 +1,48 @@
-"""Writes H.264 video."""
+"""Writes H.264 video, with no sound and none of another file's metadata."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
+from av.video.reformatter import ColorRange, Colorspace
+
+_TICK = Fraction(1, 90_000)
+_BT709 = 1
 
 
 @contextmanager
 def video_writer(path: Path, size: tuple[int, int], rate: int) -> Iterator[Callable[[np.ndarray], None]]:
     """Gives a function that takes each RGB picture."""
-    with av.open(str(path), "w") as file:
-        stream = file.add_stream("libx264", rate, {"preset": "veryfast", "crf": "21", "g": "45"})
-        stream.width, stream.height = size
-        yield lambda picture: file.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
-        file.mux(stream.encode())
+    with timed_video_writer(path, size, rate) as write:
+        yield lambda picture: write(picture, 1 / rate)
+
+
+@contextmanager
+def timed_video_writer(path: Path, size: tuple[int, int], rate: float) -> Iterator[Callable[[np.ndarray, float], None]]:
+    """Gives a function that takes each RGB picture and the seconds that it lasts. An odd side loses its last pixel."""
+    width, height = (side - side % 2 for side in size)
+    elapsed, durations = 0.0, dict[int | None, int]()
+    with av.open(f"file:{path.absolute()}", "w", "mp4") as file:
+        options = {"preset": "veryfast", "crf": "21", "g": "45", "bf": "0"}
+        stream = file.add_stream("libx264", Fraction(rate).limit_denominator(1001), options)
+        stream.width, stream.height, stream.codec_context.time_base = width, height, _TICK
+        stream.codec_context.colorspace, stream.codec_context.color_range = _BT709, ColorRange.MPEG
+
+        def encode(frame: av.VideoFrame | None) -> None:
+            for packet in stream.encode(frame):
+                packet.duration = durations.pop(packet.pts)
+                file.mux(packet)
+
+        def write(picture: np.ndarray, seconds: float) -> None:
+            nonlocal elapsed
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture[:height, :width]), format="rgb24")
+            frame = frame.reformat(format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG)
+            frame.pts, frame.time_base = round(elapsed / _TICK), _TICK
+            durations[frame.pts], elapsed = round(seconds / _TICK), elapsed + seconds
+            encode(frame)
+
+        yield write
+        encode(None)

@@ -35,7 +35,9 @@ class ContourStep(Step):
         self._on_sheet: tuple[str, list[int]] = "", []
         self.sheet = Sheet(shared.tools.outlines)
         self.sheet.fix_wanted.connect(self._go_and_fix)
-        self.sheet.retry_wanted.connect(lambda: self._start(*self._on_sheet))
+        self.sheet.retry_wanted.connect(self._stop_or_retry)
+        self._waits_for_files = False
+        state.changed.connect(lambda: self.outline_all() if self._waits_for_files else None)
         shared.actions.add(
             "Calibration",
             Command("outline_all", "Outline the suggested frames for me", self.outline_all, ("F4",)),
@@ -67,6 +69,10 @@ class ContourStep(Step):
         """Or, while its proposals are coming or waiting, show them again."""
         state, session, outlines = self.state, self.session, self.shared.tools.outlines
         self.shared.canvas.tool.finish()
+        self._waits_for_files = state.is_loading or (state.take is None and session.jobs.are_visible)
+        if self._waits_for_files:
+            session.hinted.emit("Outlining starts as soon as the files are read.")
+            return
         if self._job in session.jobs.running:
             if self._on_sheet[0] not in outlines.instruments:
                 raise UserError(
@@ -108,8 +114,20 @@ class ContourStep(Step):
         enough = f"About {_WANTED} are enough, and {FEWEST_CONTOURS} the least."
         self._advice.setText(f"Outline the instrument out to the picture's edge. {enough}")
         return self.standing(
-            count >= _WANTED or (count >= _ENOUGH and not self.suggestions), counted(count, "frame") if count else ""
+            count >= _WANTED or (count >= _ENOUGH and (state.result_is_current or not self.suggestions)),
+            counted(count, "frame") if count else "",
         )
+
+    def _stop_or_retry(self) -> None:
+        instrument, frames = self._on_sheet
+        if self._job in self.session.jobs.running:
+            self._job.cancel()
+            return
+        if len(frames) + len(self.state.outlines[self.session.video.id]) < _WANTED:  # it was stopped part of the way
+            self._suggest()
+            frames = sorted({*frames, *self.suggestions})
+        self._start(instrument, frames)
+        self.sheet.show_frames(instrument, frames)
 
     def _start(self, instrument: str, frames: list[int]) -> None:
         session, outlines = self.session, self.shared.tools.outlines

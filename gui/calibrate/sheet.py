@@ -81,15 +81,23 @@ class Sheet(QDialog):
     def set_awaiting(self, is_awaiting: bool) -> None:
         """The outlines are not final until the job ends."""
         self._is_awaiting = is_awaiting
-        self._count()
+        self._retry.setText("Stop" if is_awaiting else "Outline them again")
+        if self._instrument in self._outlines.instruments:
+            self._refresh()
 
     @property
     def _ticked(self) -> list[int]:
         return [frame for frame, item in self._items.items() if item.checkState() == _Tick.Checked]
 
     def _accept(self) -> None:
-        places = (self._outlines.places.get(frame, {}).get(self._instrument) for frame in self._ticked)
-        self._session.project.proposals.accept([place for place in places if place])
+        """The others are dismissed, so that they are not offered again."""
+        project, ticked = self._session.project, self._ticked
+        places = [
+            one for one in self._outlines.all_places if one.instrument == self._instrument and one.frame in self._items
+        ]
+        with project.store.edit(f"Accept {counted(len(ticked), 'outline')}"):
+            project.proposals.accept([one for one in places if one.frame in ticked])
+            project.proposals.dismiss([one for one in places if one.frame not in ticked])
         self.hide()
         self.taken.emit()
 
@@ -104,16 +112,16 @@ class Sheet(QDialog):
         for frame, item in self._items.items():
             contour = next((one for one in outlines.shown_in(frame) if one.instrument == self._instrument), None)
             proposal = outlines.proposals_in(frame).get(self._instrument)
-            state, before = (contour, proposal, frame in self._pictures), self._shown.get(frame)
+            state, before = (contour, proposal, frame in self._pictures, self._is_awaiting), self._shown.get(frame)
             if state == before:
                 continue
-            self._shown[frame], is_doubtful = state, bool(proposal and proposal.doubt)
+            self._shown[frame], is_doubtful = state, bool(proposal and proposal.doubt) and not self._is_awaiting
             item.setIcon(self._tile(frame, contour, theme.WARNING if is_doubtful else CALIBRATED, proposal is not None))
             remark = " · unconfirmed" if is_doubtful else " · accepted" if contour and not proposal else ""
             item.setText(f"Frame {frame}{' · not found' if proposal and not contour else remark}")
-            if not (contour and proposal):
+            if self._is_awaiting or not (contour and proposal):
                 item.setData(Qt.ItemDataRole.CheckStateRole, None)
-            elif before is None or before[1] != proposal:
+            elif before is None or before[1::2] != state[1::2]:
                 item.setCheckState(_Tick.Unchecked if is_doubtful else _Tick.Checked)
         self._count()
 
@@ -134,9 +142,8 @@ class Sheet(QDialog):
     def _count(self) -> None:
         self.accept_button.setText(f"Accept {counted(len(self._ticked), 'outline')}")
         self.accept_button.setEnabled(bool(self._ticked) and not self._is_awaiting)
-        self._retry.setEnabled(not self._is_awaiting)
         self._advice.setText(
-            "Outlining… You can close this and come back."
+            "Outlining, which takes about a minute. You can close this and come back."
             if self._is_awaiting
             else "Untick any that are wrong, or double-click one to fix it in the video."
             if self._ticked

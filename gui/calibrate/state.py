@@ -15,8 +15,8 @@ from ...calibration.setup import Setup, Take
 from ...calibration.stored import StoredCalibration
 from ...calibration.transforms import Transform
 from ...core.clock import Clock
+from ...core.contour_edits import Outlines
 from ...core.files import relative_path
-from ...core.formats.masks import Outlines
 from ...core.jobs.job import Job
 from ..helper import Helper
 from ..session import Session

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from ...core import segment_edits as edits
 from ...core.errors import UserError
 from ...core.labels import LabelClass, Segment
+from ...core.out_of_body import mark_out_of_body
 from ..actions import Actions, Command
 from ..class_menus import ClassPopup, ClassShortcuts
 from ..session import Session
@@ -21,7 +22,11 @@ EditAt = Callable[[Sequence[Segment], int], list[Segment]]
 
 
 class Activities:
-    def __init__(self, session: Session, actions: Actions, view: TimelineView) -> None:
+    def __init__(
+        self, session: Session, actions: Actions, view: TimelineView, intercept: Callable[[LabelClass], bool]
+    ) -> None:
+        """`intercept` may have another use for a class's key."""
+        self._intercept = intercept
         self._session, self._actions, self._view = session, actions, view
         self._watching = Watching(session)
         self._running: str | None = None
@@ -42,6 +47,7 @@ class Activities:
         add(
             Command("mark_in", "Set the in point", self._mark_in, ("I",)),
             Command("mark_out", "Set the out point", self._mark_out, ("O",)),
+            Command("out_of_body", "Mark that range as out of body", self._mark_out_of_body, ("Shift+O",)),
         )
         add(
             Command("split", "Split at the playhead", lambda: self._edit("Split segment", edits.split), ("S",)),
@@ -71,6 +77,8 @@ class Activities:
         """What a class's key does: label from the in point to the out point if there are any, and else start here."""
         session = self._session
         session.require_picture()
+        if self._intercept(label):
+            return
         frame, frames = session.player.frame, session.video.frames
         if marks := self._view.marks:
             whole = next((segment for segment in session.segments if (segment.start, segment.stop) == marks), None)
@@ -164,6 +172,12 @@ class Activities:
         frame, marks = self._session.player.frame, self._view.marks
         previous = max((edge for edge in edits.boundaries(self._session.segments) if edge <= frame), default=0)
         self._view.set_marks((marks[0] if marks and marks[0] <= frame else previous, frame + 1))
+
+    def _mark_out_of_body(self) -> None:
+        if self._view.marks is None:
+            raise UserError("First mark the stretch, with I and O. It will then never be exported as pictures.")
+        mark_out_of_body(self._session.project, self._session.video, *self._view.marks)
+        self._view.set_marks(None)
 
     def _on_marks(self) -> None:
         self._out_is_set = True

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ...core.predictions import Prediction
 from ...core.ribbons import Ribbon, predicted_ribbon
-from ...core.truth import places_of_predicted, truth_of
+from ...core.truth import places_of_predicted, settled, truth_of
 from ...models.activity.results import PartialPrediction
 from ..session import Session
 
@@ -66,11 +66,13 @@ class ShownPrediction(QObject):
         if session.recording and (parts := self._arriving.get(session.recording.id)):
             parts[:] = [Prediction.joined(parts)]
             self.prediction = parts[0]
+        if session.recording and session.project.is_blind:
+            self.prediction = None
         if session.recording and self.prediction:
             classes = list(session.classes.values())
             lane = session.project.lanes.judged_by(self.prediction.card).id
             truth = truth_of(
-                (segments for track, segments in session.tracks.items() if track.lane == lane),
+                settled({track: own for track, own in session.tracks.items() if track.lane == lane}),
                 classes,
                 session.recording.frames,
             )

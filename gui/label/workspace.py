@@ -12,6 +12,7 @@ from ..widgets import column, holding
 from ..workspace import Shared, Workspace
 from .activities import Activities
 from .class_panel import ClassPanel
+from .differences import Differences
 from .lane_commands import LaneCommands
 from .model_panel import ModelPanel
 from .shown_prediction import ShownPrediction
@@ -23,7 +24,8 @@ class LabelWorkspace(Workspace):
         super().__init__(shared.canvas)
         session, actions, canvas = shared.session, shared.actions, shared.canvas
         self._session, self._canvas, self._timeline = session, canvas, shared.timeline
-        self.activities = Activities(session, actions, shared.timeline.view)
+        self.differences = Differences(session, actions, shared.timeline.view)
+        self.activities = Activities(session, actions, shared.timeline.view, self.differences.settle)
         self.activities.add_commands()
         self.classes = ClassPanel(session, actions, self.activities.label)
         self._lanes = LaneCommands(session, actions, canvas)
@@ -37,7 +39,7 @@ class LabelWorkspace(Workspace):
         self.panel = holding(layout)
         self.track_rows: dict[Track, TrackRow] = {}
         self._outlined_row, self.ribbon_row, self._score_row = shared.outlined_row, RibbonRow(), ScoreRow()
-        canvas.chip_sources += [self._label_chip, self._prediction_chip]
+        canvas.chip_sources += [self._label_chip, self._prediction_chip, self.differences.chip]
         for signal in (session.recording_changed, session.tracks_changed, self.shown.changed):
             signal.connect(self._refresh)
         self.shown.changed.connect(self._show_prediction)
@@ -69,9 +71,9 @@ class LabelWorkspace(Workspace):
         if not self.is_active:
             return
         session = self._session
-        for part in (self.instruments, self.model):
-            part.setVisible(session.recording is not None and not self.classes.offers_templates)
-        rows: list[Row] = [*self._arrange_tracks()]
+        self.instruments.setVisible(session.recording is not None)
+        self.model.setVisible(session.recording is not None and not self.classes.offers_templates)
+        rows: list[Row] = [*self._arrange_tracks(), *[self.differences] * self.differences.has_raters]
         rows += [self.ribbon_row, self._score_row] if self.shown.ribbon or self.shown.is_awaited else []
         self._timeline.set_rows([*rows, self._outlined_row])
         in_use = {segment.label for segments in session.tracks.values() for segment in segments}

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
+from ...core.claiming import Claim
 from ...core.contour_edits import Pieces
 from ...core.jobs.job import Job
-from ...core.labels import Point
+from ...core.labels import BY_MODEL, Point
 from ...core.prompts import Box, Click, Prompt
 from .. import preferences, theme
 from ..canvas import Tool
@@ -26,7 +27,8 @@ class ClickTool(Tool):
     def __init__(self, outlines: Outlines, give_up: Callable[[], object]) -> None:
         self._outlines, self._session, self._give_up = outlines, outlines.session, give_up
         self.prompt: Prompt = ()
-        self.proposal: Pieces = ()
+        self._outline: Pieces = ()
+        self.claim = Claim(None, ())
         self._frame = 0
         self._answered: Ticket | None = None
         self._drag: tuple[Point, Point] | None = None
@@ -35,14 +37,16 @@ class ClickTool(Tool):
         self.helper.failed.connect(self._fail)
         self._rest = QTimer(outlines, singleShot=True, interval=_MILLISECONDS_OF_REST)
         self._rest.timeout.connect(self._ask)
+        outlines.changed.connect(lambda: self._show(self._outline))
         self._session.player.moved.connect(self._on_move)
+        self._session.leaving_recording.connect(self.cancel)
         self._session.player.state_changed.connect(self.enter)
 
     @property
     def hint(self) -> str:
         is_waiting = self._answered != self._ticket and not self._session.player.direction
         if self.prompt and not is_waiting:
-            return "Enter accepts · Click adds, right-click removes · Backspace takes one back · Esc drops it"
+            return f"{self._offer} · Click adds, right-click removes · Backspace goes back"
         if is_waiting and (self._answered or ("", -1))[:2] != self._ticket[:2]:
             return "The model is looking at this frame. You can click already."
         return "Click the instrument, or drag a box around it"
@@ -76,12 +80,10 @@ class ClickTool(Tool):
             self._set((Box(start, point),) if is_box else (*self.prompt, Click(start)))
 
     def confirm(self) -> bool:
-        if not self.prompt:
-            return False
-        if self._answered != self._ticket:
+        if self.prompt and self._answered != self._ticket:
             self._session.hinted.emit("The outline is not there yet. Press Enter when you see it.")
-        elif self.proposal:
-            self._outlines.accept(self._frame, self.proposal)
+        elif self.claim.pieces and not self._is_over_own_work:
+            self._outlines.accept(self._frame, self.claim)
             self._set(())
         return True
 
@@ -89,7 +91,8 @@ class ClickTool(Tool):
         self.confirm()
 
     def cancel(self) -> bool:
-        had_one, self.prompt, self.proposal, self._drag = bool(self.prompt), (), (), None
+        had_one, self.prompt, self._drag = bool(self.prompt), (), None
+        self._show(())
         return had_one
 
     def take_back(self) -> bool:
@@ -103,7 +106,10 @@ class ClickTool(Tool):
 
     def paint(self, painter: QPainter) -> None:
         view = self._outlines.canvas.view
-        paint_pieces(painter, view, self.proposal, theme.TEXT, 0.2, 1.6, Qt.PenStyle.DashLine)
+        owner = self._outlines.instruments.get(self.claim.instrument or "")
+        paint_pieces(
+            painter, view, self.claim.pieces, owner.colour if owner else theme.TEXT, 0.25, 2, Qt.PenStyle.DashLine
+        )
         for box in filter(None, (self._drag, *(one for one in self.prompt if isinstance(one, Box)))):
             painter.setPen(QPen(QColor(theme.ACCENT), 1))
             painter.drawRect(view.mapRect(QRectF(QPointF(*box[0]), QPointF(*box[1]))))
@@ -111,6 +117,24 @@ class ClickTool(Tool):
             paint_handles(
                 painter, on_screen(view, [click.point]), theme.ACCENT if click.is_inside else theme.WARNING, 5
             )
+
+    @property
+    def _is_over_own_work(self) -> bool:
+        """A model's outline never takes the place of one that a person made."""
+        return self.claim.replaces is not None and self.claim.replaces.origin not in BY_MODEL
+
+    @property
+    def _offer(self) -> str:
+        owner = self._outlines.instruments.get(self.claim.instrument or "")
+        if owner is None:
+            return "Enter accepts it as a new instrument"
+        if self._is_over_own_work:
+            return f"{owner.name} is outlined here already"
+        return f"Enter replaces {owner.name}'s outline" if self.claim.replaces else f"Enter accepts it as {owner.name}"
+
+    def _show(self, outline: Pieces) -> None:
+        clicks = [one.point for one in self.prompt if isinstance(one, Click) and one.is_inside]
+        self._outline, self.claim = outline, self._outlines.claim(outline, clicks) if outline else Claim(None, ())
 
     @property
     def _ticket(self) -> Ticket:
@@ -124,7 +148,9 @@ class ClickTool(Tool):
             self._rest.start()
 
     def _set(self, prompt: Prompt) -> None:
-        self.prompt, self.proposal = prompt, self.proposal if prompt else ()
+        self.prompt = prompt
+        if not prompt:
+            self._show(())
         self._ask()
         self._outlines.canvas.update()
 
@@ -142,7 +168,8 @@ class ClickTool(Tool):
 
     def _receive(self, ticket: Ticket, pieces: Pieces) -> None:
         if ticket == self._ticket:
-            self._answered, self.proposal = ticket, pieces
+            self._answered = ticket
+            self._show(pieces)
         elif ticket[:2] == self._ticket[:2]:  # the frame is ready, at least
             self._answered = ticket
         self._outlines.canvas.update()

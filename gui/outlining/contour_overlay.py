@@ -43,7 +43,7 @@ class ContourOverlay:
             return
         for contour in () if (frame := self.ghost_frame) is None else outlines.shown_in(frame):
             colour = outlines.instruments[contour.instrument].colour
-            paint_pieces(painter, view, contour.pieces, colour, 0, 1.5, Qt.PenStyle.DotLine)
+            paint_pieces(painter, view, contour.pieces, colour, 0, 2.2, Qt.PenStyle.DotLine)
         for contour in outlines.contours:
             colour, is_active = outlines.instruments[contour.instrument].colour, contour.instrument == outlines.active
             if contour.instrument in outlines.proposals:
@@ -63,4 +63,8 @@ class ContourOverlay:
         return Chip(" · ".join(doubts), theme.WARNING) if doubts else None
 
     def _ghost_chip(self) -> Chip | None:
-        return None if (frame := self.ghost_frame) is None else Chip(f"Dotted: frame {frame}")
+        return (
+            None
+            if (frame := self.ghost_frame) is None
+            else Chip(f"Dotted: frame {self._player.clock.number_of(frame)}")
+        )

@@ -20,13 +20,16 @@ from .outlines import Outlines
 
 _MILLISECONDS_TO_FINISH_CORRECTING = 1500
 _SECONDS_TO_FINISH_A_FRAME = 8
+_RUNS_WATCHED = 20
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Run:
     route: Route
     job: RunningJob
     reached: int
+    corrects: Collection[str]
+    """The instruments whose correction in its first frame started it."""
 
     def has_passed(self, frame: int) -> bool:
         return frame in self.route.frames and (self.reached - frame) * self.route.frames.step >= 0
@@ -37,11 +40,15 @@ class Following:
         self._outlines, self._session, self._view = outlines, outlines.session, view
         self._worker = Worker(_SECONDS_TO_FINISH_A_FRAME)  # kept, since loading the model takes longer than a frame
         self._runs: list[_Run] = []
+        self._watched: list[_Run] = []
+        """Also those that have ended, since the outlines that they started from can still be undone."""
         self._corrections: dict[int, set[str]] = {}
         self._pause = QTimer(outlines, singleShot=True, interval=_MILLISECONDS_TO_FINISH_CORRECTING)
         self._pause.timeout.connect(self._follow_corrections)
         outlines.corrected.connect(self._note_correction)
         self._session.leaving_recording.connect(self._corrections.clear)
+        self._session.project_changed.connect(self._watched.clear)
+        self._session.edited.connect(self._check_starts)
         actions.add(
             "Instruments",
             Command("follow_back", "Follow backwards", partial(self.follow, -1), ("Shift+J",), "chevron-double-left"),
@@ -68,6 +75,9 @@ class Following:
             raise UserError(f"There is no {'later' if direction > 0 else 'earlier'} frame to follow into.")
         self._corrections.pop(first, None)
         self._start(session.video, first, last, instruments)
+        if not self._view.marks:
+            session.hinted.emit("Following as far as it can. Shift+K stops it, and I and O mark a range to follow.")
+        self._view.set_marks(None)
 
     def stop(self) -> None:
         self._corrections.clear()
@@ -77,7 +87,14 @@ class Following:
     def close(self) -> None:
         self._worker.close()
 
-    def _start(self, recording: Recording, first: int, last: int, instruments: Collection[str] | None) -> None:
+    def _start(
+        self,
+        recording: Recording,
+        first: int,
+        last: int,
+        instruments: Collection[str] | None,
+        corrects: Collection[str] = (),
+    ) -> None:
         """A run that has gone past this frame with one of them is taken over, with all its instruments."""
         project = self._session.project
         route = route_of(project, recording, first, last, instruments)
@@ -88,12 +105,15 @@ class Following:
             route = route_of(project, recording, first, max(ends, key=lambda end: abs(end - first)), everyone)
         for run in overtaken:
             run.job.cancel()
+        earlier = [run for run in self._watched if run.route.frames[0] == first and {*run.corrects} & {*corrects}]
+        self._watched[:] = [run for run in self._watched if run not in earlier][-_RUNS_WATCHED:]
         job = Job("endolab.models.segmentation.following:follow", {"route": route, "weights": preferences.weights()})
-        run = _Run(route, self._session.jobs.start("Following", job, worker=self._worker), first)
+        run = _Run(route, self._session.jobs.start("Following", job, worker=self._worker), first, corrects)
         self._runs.append(run)
+        self._watched.append(run)
         run.job.partial.connect(partial(self._receive, run))
         run.job.ended.connect(lambda: self._runs.remove(run))
-        run.job.succeeded.connect(lambda _: self._session.hinted.emit(f"Followed as far as frame {run.reached}."))
+        run.job.succeeded.connect(lambda _: self._session.hinted.emit(f"Finished following in {recording.name}."))
 
     def _running(self, instruments: Collection[str], direction: int) -> list[_Run]:
         return [
@@ -109,11 +129,36 @@ class Following:
         for one in proposals:
             run.reached = one.frame
             if one.doubt and (instrument := self._outlines.instruments.get(one.instrument)):
-                self._session.told.emit(
-                    f"{instrument.name} {one.doubt} at frame {one.frame}, so following it stopped. "
-                    "Shift+T goes there. Outline it again to go on.",
-                    False,
+                self._session.hinted.emit(
+                    f"{instrument.name} {one.doubt}, so following it stopped. Shift+T goes there."
                 )
+
+    def _check_starts(self, tables: frozenset[str]) -> None:
+        """A run whose starting outline has been undone or deleted must not go on, nor leave what came of a mistake."""
+        project = self._session.project
+        for run in list(self._watched) if tables & {"contours", "settled", "instruments"} else ():
+            first, recording = run.route.frames[0], project.recordings.get(run.route.recording.id)
+            drawn = {one.instrument: one.pieces for one in project.contours.at(run.route.recording.id, first)}
+            proposed = {one.instrument: one for one in project.proposals.at(run.route.recording.id, first)}
+            starts = run.route.starts_at(first)
+            undone = [one for one in run.corrects if one in proposed]
+            if not undone and all(one in drawn or one in proposed for one in starts):
+                for one in (
+                    one
+                    for one in run.corrects
+                    if drawn.get(one) != starts.get(one) and recording == self._session.recording
+                ):
+                    self._note_correction(one, first)
+                continue
+            self._watched.remove(run)
+            was_running = run in self._runs and not run.job.is_cancelled
+            if was_running:
+                run.job.cancel()
+            project.proposals.withdraw(undone, run.route.frames[1:])
+            left = [one for one in starts if one in drawn or (one in proposed and proposed[one].pieces)]
+            if recording and (again := left if was_running else [one for one in left if one in undone]):
+                self._start(recording, first, run.route.frames[-1], again)
+            self._outlines.read()
 
     def _note_correction(self, instrument: str, frame: int) -> None:
         self._corrections.setdefault(frame, set()).add(instrument)
@@ -134,5 +179,5 @@ class Following:
         passed = [run for run in self._running([instrument], corrected.place.direction) if run.has_passed(frame)]
         last = frames[-1] if len(frames) > 1 else passed[0].route.frames[-1] if passed else frame
         if last != frame and frame + corrected.place.direction not in outlined:
-            self._start(self._session.video, frame, last, [instrument])
-            self._session.hinted.emit(f"Following again from your correction at frame {frame}. Shift+K stops it.")
+            self._start(self._session.video, frame, last, [instrument], [instrument])
+            self._session.hinted.emit("Following again from your correction. Shift+K stops it.")

@@ -6,6 +6,7 @@ from .draw_tool import DrawTool
 from .outlines import Outlines
 
 _SNAP_PIXELS = 7
+_TOLERANCE_PIXELS = 1.5
 _DRAGGED_LEG_PIXELS = 45
 
 
@@ -18,10 +19,10 @@ class LassoTool(DrawTool):
     def _leg(self, start: Point | None, stop: Point) -> list[Point]:
         canvas = self._outlines.canvas
         stop = snapped(canvas.pixels, stop, _SNAP_PIXELS / canvas.scale)
-        return [stop] if start is None else path_along_edges(canvas.pixels, start, stop)[1:]
+        return [stop] if start is None else self._path(start, stop)[1:]
 
     def _closing(self, last: Point, first: Point) -> list[Point]:
-        return path_along_edges(self._outlines.canvas.pixels, last, first)[1:-1]
+        return self._path(last, first)[1:-1]
 
     def _traced(self, stroke: list[Point]) -> list[Point]:
         stops = stroke[:1]
@@ -32,3 +33,7 @@ class LassoTool(DrawTool):
         for stop in (*stops, stroke[-1]):
             points += self._leg(points[-1] if points else None, stop)
         return points[len(self._points) :]
+
+    def _path(self, start: Point, stop: Point) -> list[Point]:
+        canvas = self._outlines.canvas
+        return path_along_edges(canvas.pixels, start, stop, _TOLERANCE_PIXELS / canvas.scale)

@@ -15,6 +15,7 @@ from .outlines import Outlines
 from .settling import COMMANDS
 
 _SNAP_PIXELS = 7
+_MOST_LEVELS = 4
 
 
 class OutlinedRow(Row):
@@ -33,9 +34,9 @@ class OutlinedRow(Row):
 
     def paint_strip(self, painter: QPainter) -> None:
         instruments = self._outlines.instruments
-        share, flags = self.height / max(len(instruments), 1), []
+        share, flags = self.height / min(max(len(instruments), 1), _MOST_LEVELS), []
         for instrument, kind, starts, stops in self._runs():
-            top, colour = list(instruments).index(instrument) * share, instruments[instrument].colour
+            top, colour = list(instruments).index(instrument) % _MOST_LEVELS * share, instruments[instrument].colour
             for _, left, right in self.time_scale.in_view(starts, stops):
                 box = QRectF(left - 1, top, max(right - left, 2) + 1, share)
                 if kind == "stop":

@@ -5,15 +5,13 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Signal
 
-from ...core.brushing import shape_of
+from ...core.claiming import Claim, claim_for
 from ...core.colours import PALETTE
 from ...core.contour_edits import Pieces
-from ...core.labels import Contour, Instrument
+from ...core.labels import Contour, Instrument, Point
 from ...core.proposals import Place, Proposal
 from ..canvas import Canvas
 from ..session import Session
-
-_SAME_FROM_IOU = 0.3
 
 
 class Outlines(QObject):
@@ -119,23 +117,24 @@ class Outlines(QObject):
             project.contours.change(instrument, frame, description, edit, of.rater if of else "")
         self.corrected.emit(instrument, frame)
 
-    def accept(self, frame: int, pieces: Pieces) -> None:
-        """A clicked outline goes to an instrument that has no contour here, and so replaces nothing."""
+    def claim(self, pieces: Pieces, clicks: Sequence[Point]) -> Claim:
+        """For an outline clicked in this frame."""
+        frame, in_turn = self.session.player.frame, [one for one in (self.active, *self.instruments) if one]
+        here = [one for one in self.contours if one.instrument not in self.proposals]
+        return claim_for(
+            pieces, clicks, here, [one for step in (-1, 0, 1) for one in self.shown_in(frame + step)], in_turn
+        )
+
+    def accept(self, frame: int, claim: Claim) -> None:
         with self._editing("Accept outline"):
-            instrument = self._owner_of(frame, pieces) or self._new_instrument()
+            instrument, rater = (
+                claim.instrument or self._new_instrument(),
+                claim.replaces.rater if claim.replaces else "",
+            )
             self._settle(instrument, frame, keeps=False)
-            self.session.project.contours.add(instrument, frame, pieces, "model")
+            self.session.project.contours.change(instrument, frame, "", lambda _: claim.pieces, rater, "model")
         self.choose(instrument)
         self.corrected.emit(instrument, frame)
-
-    def _owner_of(self, frame: int, pieces: Pieces) -> str | None:
-        """The one that lies there in this frame or the next either way. Failing that, the active one first."""
-        free = [one for one in (self.active, *self.instruments) if one and one not in self.annotated.get(frame, ())]
-        shape, overlaps = shape_of(pieces), dict.fromkeys(free, _SAME_FROM_IOU)
-        for near in (one for step in (-1, 0, 1) for one in self.shown_in(frame + step) if one.instrument in free):
-            other = shape_of(near.pieces)
-            overlaps[near.instrument] = max(overlaps[near.instrument], (shape & other).area / (shape | other).area)
-        return max(overlaps, key=overlaps.__getitem__, default=None)
 
     @contextmanager
     def _editing(self, description: str) -> Iterator[None]:

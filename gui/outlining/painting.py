@@ -35,7 +35,7 @@ def paint_pieces(
             path = path.subtracted(path_of(hole))
         if opacity:
             painter.fillPath(path, theme.translucent(colour, opacity))
-        if style == Qt.PenStyle.DashLine:  # dashes alone are lost on shiny tissue
+        if style != Qt.PenStyle.SolidLine:  # dashes alone are lost on shiny tissue
             painter.strokePath(path, QPen(theme.translucent(theme.BACKDROP, 0.7), width))
         painter.strokePath(path, QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap))
 

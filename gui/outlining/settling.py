@@ -38,8 +38,9 @@ class Settling:
             ),
             Command("next_stop", "Go to where following stopped", self._go_to_stop, ("Shift+T",)),
         )
-        for name, text in zip(COMMANDS, ("Accept", "Up to here", "Dismiss", "From here"), strict=True):
-            actions[name].setIconText(text)
+        self._accept_range = actions["accept_range"]
+        view.marks_changed.connect(self._name_range)
+        self._name_range()
 
     @property
     def here(self) -> list[Place]:
@@ -66,6 +67,9 @@ class Settling:
             self._session.hinted.emit(
                 f"There are no proposals {'in the marked range' if self._view.marks else 'here'}."
             )
+
+    def _name_range(self) -> None:
+        self._accept_range.setIconText("Marked range" if self._view.marks else "Up to here")
 
     def _marked_or(self, choose: Callable[..., list[Place]]) -> list[Place]:
         outlines = self._outlines

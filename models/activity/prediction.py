@@ -12,7 +12,7 @@ from ...core.jobs.progress import SILENT, Progress
 from ...core.predictions import Prediction
 from ...core.project import Project
 from ...core.project.adding import video_paths
-from ...core.project.recordings import free_name
+from ...core.project.video_names import free_name
 from ...core.video.file import VideoFile
 from ...core.video.region import find_region
 from ..devices import memory_explained
@@ -48,7 +48,7 @@ def predict_in_project(
                     )
                 prediction = Prediction.joined(parts)
                 if out:
-                    write_predictions(out / f"{recording.name}.csv", prediction, clock.edges)
+                    write_predictions(out / f"{recording.name}.csv", prediction, clock)
                 project.runs.save_embeddings(recording.id, predictor.card.id, Embeddings.joined(embedded))
                 project.runs.save_prediction(recording.id, prediction)
                 result.videos.append(recording.name)
@@ -67,7 +67,7 @@ def predict_files(
             with video.open(step.part(0, 0.05, f"Reading {name}")) as reader:
                 clock, region = reader.index.clock, find_region(reader)
             prediction = predictor.whole(video, clock, region, step.part(0.05, 1, f"Predicting {name}"))
-            write_predictions(out / f"{name}.csv", prediction, clock.edges)
+            write_predictions(out / f"{name}.csv", prediction, clock)
             result.videos.append(name)
             result.notes.extend([f"{name}: {reader.index.damage}"] if reader.index.damage else [])
     return result

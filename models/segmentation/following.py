@@ -11,8 +11,8 @@ from ...core.labels import Region
 from ...core.project import Project
 from ...core.proposals import DOUBTFUL, Proposal
 from ...core.routes import Route
+from ...core.video.frame_source import FrameSource
 from ...core.video.picture import Converter
-from ...core.video.reader import VideoReader
 from ..devices import memory_explained
 from .doubts import doubt_about
 from .sight import Sight
@@ -27,7 +27,7 @@ def follow(route: Route, weights: Path | None = None, device: str = "auto", prog
     """Reports each frame's proposals as a partial result."""
     progress(0, "Getting ready to follow")
     for frame, proposals in followed(route, _tracker(weights, device)):
-        progress(route.frames.index(frame) / len(route.frames), f"Following, at frame {frame}", proposals)
+        progress(route.frames.index(frame) / len(route.frames), f"Following in {route.recording.name}", proposals)
 
 
 def follow_in_project(
@@ -50,7 +50,7 @@ def followed(route: Route, tracker: Tracker) -> Iterator[tuple[int, list[Proposa
     tracker.memories.clear()
     last_seen: dict[str, np.ndarray] = {}
     with route.video.open() as reader:
-        look_at = _viewer(reader, route.region, route.frames)
+        look_at = _viewer(reader, route.recording.region, route.frames)
         for frame in route.frames:
             for instrument, outlines in route.outlines.items():
                 if frame in outlines:
@@ -75,7 +75,7 @@ def followed(route: Route, tracker: Tracker) -> Iterator[tuple[int, list[Proposa
             yield frame, proposals
 
 
-def _viewer(reader: VideoReader, region: Region, frames: range) -> Callable[[int], Sight]:
+def _viewer(reader: FrameSource, region: Region, frames: range) -> Callable[[int], Sight]:
     """Decoders only run forwards, so going backwards a run of frames is read at a time."""
     to_rgb, kept = Converter(reader.index), dict[int, Sight]()
 

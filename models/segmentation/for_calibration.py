@@ -60,11 +60,11 @@ def outline_for_calibration(
     sam, tracker = cache(lambda: Sam(weights, device)), Tracker(weights, device)
     encoded = cache(lambda frame: Encoded(sam(), sights[frame]))
     frame, example = next(iter(own.outlines.items()), None) or _first_outline(
-        problem, views, encoded, progress.part(0, 0.05, "Looking for the instrument")
+        problem, views, encoded, progress.part(0, 0, "Looking for the instrument")
     )
     tracker.advance(sights[frame], {instrument: example})
     found = []
-    for view, step in progress.part(0.05, 0.8, "Outlining").over(views):
+    for view, step in progress.part(0, 0.9, "Outlining").over(views):
         sight = sights[view.frame]
         found.append(replace(view, pieces=sight.outline(tracker.advance(sight, {})[instrument].field)))
         step(1, partial=[_proposal(instrument, found[-1], matches=False)])
@@ -73,7 +73,7 @@ def outline_for_calibration(
     if estimate is None:
         return [_proposal(instrument, view, matches=False) for view in found]
     proposals = []
-    for view, step in progress.part(0.8, 1, "Comparing with the model").over(found):
+    for view, step in progress.part(0.9, 1, "Comparing with the model").over(found):
         sight = sights[view.frame]
         expected = _projected(problem, estimate, view, sight)
         offers = [tuple(view.pieces)]

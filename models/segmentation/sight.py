@@ -16,7 +16,9 @@ from ...core.video.aperture import aperture_of
 from .network import resized
 
 _CELLS_ACROSS = 768
-_TOLERANCE_CELLS = 0.9
+_TOLERANCES = (0.9, 1.3, 1.8)
+"""In cells: the first that leaves few enough points to edit."""
+_FEW_POINTS = 70
 _DARK_GAIN = 2
 """A shaft in a dark corner must not be taken for the surround."""
 
@@ -59,4 +61,8 @@ class Sight:
         kept = ([self.cell_of(point)[::-1] for point in points] for points in (inside, outside))
         mask = tidied((field > 0) & self.is_lit, *kept)
         field = np.where(mask == (field > 0), field, -field)
-        return scaled(traced(field, _TOLERANCE_CELLS), self._cell, self._origin)
+        for tolerance in _TOLERANCES:
+            pieces = traced(field, tolerance)
+            if sum(len(piece.outline) for piece in pieces) <= _FEW_POINTS:
+                break
+        return scaled(pieces, self._cell, self._origin)

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from endolab.core.brushing import brushed
+from endolab.core.claiming import claim_for
 from endolab.core.edge_paths import path_along_edges, snapped
-from endolab.core.labels import Piece
+from endolab.core.labels import Contour, Piece
 from endolab.core.raster import mask_of
 
 SIZE = (120, 100)
@@ -43,3 +44,13 @@ def test_the_lasso_keeps_to_a_curved_edge_and_to_the_border():
     middles = (path[1:] + path[:-1]) / 2
     assert np.abs(np.linalg.norm(np.vstack([path, middles]) - (400, 300), axis=1) - 200).max() < 3.5
     assert path_along_edges(picture, (-0.5, 100), (-0.5, 500)) == [(-0.5, 100), (-0.5, 500)]
+
+
+def test_a_clicked_outline_goes_to_what_lay_there_and_spares_the_others():
+    def box(left, right):
+        return (Piece(((left, 0), (right, 0), (right, 10), (left, 10))),)
+
+    here, before = [Contour("a", 1, "", box(0, 30))], [Contour("c", 0, "", box(32, 70))]
+    claim = claim_for(box(0, 70), [(50, 5)], here, before, "abc")
+    assert (claim.instrument, claim.replaces, {x for x, _ in claim.pieces[0].outline}) == ("c", None, {30, 70})
+    assert [claim_for(box(*span), [], here, before, "abc").instrument for span in ((0, 28), (90, 99))] == ["a", "b"]

@@ -3,10 +3,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
+from endolab.calibration.contour_files import read_outlines
 from endolab.calibration.job_files import calibrate_mounts
 from endolab.calibration.setup import read_setup
 from endolab.calibration.silhouette import Silhouette
-from endolab.core.formats.masks import read_masks
 from endolab.gui.form_dialog import FormDialog
 
 
@@ -122,7 +122,7 @@ def test_from_a_bare_video_to_a_calibration(start, job, scene):
     user.press("Ctrl+Return")
     assert (len(steps["Contours"].suggestions), user.player.frame) == (20, steps["Contours"].suggestions[0])
 
-    for frame, pieces in list(read_masks(job.with_name("masks"), (640, 480)).items())[9:]:
+    for frame, pieces in list(read_outlines(job.with_name("masks"), (640, 480), None).items())[9:]:
         user.go_to(frame)
         user.on_picture(*pieces[0].outline)
     user.press("F5")

@@ -1,8 +1,9 @@
 import pytest
-from sample_rods import outline_both, overlap
+from sample_rods import outline_both, overlap, truths
 
 from endolab.core.labels import Piece
 from endolab.core.proposals import LEFT, Proposal
+from endolab.core.raster import pieces_of
 
 SQUARE = (Piece(((20, 20), (100, 20), (100, 100), (20, 100))),)
 
@@ -22,7 +23,6 @@ def test_following_a_marked_range_then_correcting_and_accepting(start, sam, rods
     assert frames_of(user) == ([0], [1, 2, 3])
     before = {one.instrument: one for one in project.proposals.at(recording.id, 3)}
 
-    user.press("Esc")
     user.go_to(2)
     user.press("Shift+E", "}", "}", "}", "}")
     user.on_picture((0, 285), (60, 245))
@@ -74,3 +74,17 @@ def test_a_proposal_looks_different_and_drawing_afresh_replaces_it(proposed):
     user.press("Return", "Shift+K")
     [contour] = user.window.outlines.contours
     assert ([len(piece.outline) for piece in contour.pieces], contour.origin) == ([3], "person")
+
+
+def test_undoing_a_correction_takes_back_what_was_followed_from_it(start, sam, rods):
+    recording, light, _ = outline_both(rods, 0)
+    rods.proposals.add(Proposal(light, frame, pieces_of(truths(frame)[0]), "followed", "", 4) for frame in (1, 2, 3))
+    user = start(rods.folder)
+    following, outlines = user.window.tools.following, user.window.outlines
+    user.go_to(1)
+    outlines.edit("Mistake", 1, lambda _: pieces_of(truths(1)[1]), outlines.contours[0])
+    for which in (1, 0):
+        user.wait_for(lambda: not following.is_busy, 200)
+        [last] = rods.proposals.at(recording.id, 3)
+        assert overlap(last.pieces, 3, which) > 0.8
+        user.press(*["Ctrl+Z"] * which)

@@ -1,7 +1,7 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QInputDialog
 from samples import number_on, write_video
 
 from endolab.core.project.adding import add_videos
@@ -143,15 +143,6 @@ def test_a_missing_video_leaves_its_labels_in_view(project, video, start):
     user.window.files.open([moved])
     user.settle()
     assert user.window.videos.view.count() == 1
-
-
-def test_an_import_asks_for_units_once(user, tmp_path):
-    (tmp_path / "case01.csv").write_text("Phase;Start;End\nmarking;2;4\n")
-    user.window.files.open([tmp_path / "case01.csv"])
-    user.wait_for(lambda: user.window.findChild(QMessageBox))
-    next(button for button in user.window.findChild(QMessageBox).buttons() if button.text() == "Seconds").click()
-    user.wait_for(lambda: user.session.segments)
-    assert user.labels == [(50, 100, "marking")]
 
 
 def test_no_two_commands_share_a_key_and_none_takes_a_class_key(user):

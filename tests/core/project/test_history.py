@@ -61,7 +61,7 @@ def test_any_edits_can_be_undone_and_redone(steps):
     with tempfile.TemporaryDirectory() as folder, Project.create(Path(folder) / "p", "dreams") as project:
         blank = contents(project)
         project.recordings.add(
-            VideoFile(Path(folder) / "v.mp4", "0", Path()), Clock(np.arange(51.0)), (64, 64), Region(0, 0, 64, 64), ""
+            VideoFile(Path(folder) / "v.mp4", "0", Path()), [Clock(np.arange(51.0))], (64, 64), Region(0, 0, 64, 64), ""
         )
         for step in steps:
             act(project, *step)

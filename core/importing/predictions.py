@@ -9,17 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from .errors import UserError
-from .formats.placing import Found, place
-from .formats.predictions_table import NotPredictions, read_predictions
-from .importing import ImportOptions, VideoMatcher, label_files, read_entries
-from .jobs.progress import SILENT, Progress
-from .labels import UNKNOWN, Recording, name_key
-from .model_card import IMPORTED, ModelCard
-from .predictions import NO_OPINION, Prediction
-from .project import Project
-from .scoring import check_fits
-from .words import counted, listed
+from ..errors import UserError
+from ..formats.placing import Found, place
+from ..formats.predictions_table import NotPredictions, on_frames, read_predictions
+from ..jobs.progress import SILENT, Progress
+from ..labels import UNKNOWN, Recording, name_key
+from ..model_card import IMPORTED, ModelCard
+from ..predictions import NO_OPINION, Prediction
+from ..project import Project
+from ..scoring import check_fits
+from ..words import counted, listed
+from .matching import VideoMatcher, no_such_video
+from .reading import label_files, read_all
+from .report import Imported, ImportOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ def import_predictions(
     notes: list[str] = []
     with Project(folder) as project:
         tables, others = _read_tables(project, paths, options, notes, progress.named("Reading predictions"))
-        from_labels = read_entries(project, others, options, notes)
+        from_labels = read_all(project, others, options, Imported(notes=notes)).entries
         if both := tables.keys() & from_labels.keys():
             raise UserError(f"There are two files for the video “{both.pop().name}”. Import one at a time.")
         predictions = tables | {
@@ -63,16 +65,22 @@ def _read_tables(
     project: Project, paths: Sequence[Path], options: ImportOptions, notes: list[str], progress: Progress
 ) -> tuple[dict[Recording, Prediction], list[tuple[Path, bool]]]:
     """Also returns the other files, each with whether it was merely found in a folder."""
-    tables, others, matcher = {}, [], VideoMatcher(project, options.video, notes)
+    tables, others, matcher = {}, [], VideoMatcher(project, options.video)
     for (path, is_in_folder), _ in progress.over(label_files(paths)):
         try:
             prediction = read_predictions(path)
         except NotPredictions:
             others.append((path, is_in_folder))
             continue
-        if recording := matcher.match(path.stem, str(path), is_in_folder):
+        if not (match := matcher.of_file(path)):
+            if not is_in_folder:
+                raise no_such_video(str(path), path.stem)
+            notes.append(f"Left out {path.stem}: no video's name starts like it.")
+        else:
+            recording = match[0]
             if recording in tables:
                 raise UserError(f"{path} is a second table for the video “{recording.name}”. Import one at a time.")
+            prediction = on_frames(prediction, project.recordings.clock(recording))
             check_fits(recording, prediction)
             tables[recording] = prediction
     return tables, others
@@ -87,7 +95,7 @@ def _from_labels(project: Project, recording: Recording, items: list[Found], not
     if not classes:
         raise UserError(f"{items[0].path} predicts no class but unknown.")
     best, rejected, latest = np.full(recording.frames, NO_OPINION), np.zeros(recording.frames, bool), 0
-    for segment in place(items, project.recordings.clock(recording), names, notes):
+    for segment in place(items, project.recordings.clock(recording), names, notes)[0]:
         latest = classes.index(segment.label) if segment.label in classes else latest
         best[segment.start : segment.stop] = latest
         rejected[segment.start : segment.stop] = segment.label not in classes

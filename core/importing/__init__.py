@@ -1,0 +1,43 @@
+"""Brings label files into a project, as one undoable step that is stored whole or not at all."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import AnswerNeeded
+from ..jobs.progress import SILENT, Progress
+from ..project import Project
+from ..project.snapshots import take_if_due
+from ..words import counted
+from .reading import label_files, read_all
+from .report import Imported, ImportOptions
+from .storing_contours import store_shapes
+from .storing_segments import store_entries
+
+
+class _Rehearsal(Exception):
+    """Rolls a dry run back."""
+
+
+def import_labels(
+    folder: Path, paths: Sequence[Path], options: ImportOptions | None = None, progress: Progress = SILENT
+) -> Imported:
+    options, report = options or ImportOptions(), Imported()
+    with Project(folder) as project:
+        found = read_all(project, label_files(paths), options, report, progress.part(0, 0.6, "Reading labels"))
+        found.require_some(paths, report.notes)
+        if not options.dry_run:
+            take_if_due(project.folder)
+        with suppress(_Rehearsal), project.store.edit("Import labels"):
+            store_entries(project, found.entries, options, report)
+            for (recording, shapes), _ in progress.part(0.6, 1, "Storing").over(list(found.shapes.items())):
+                store_shapes(project, recording, shapes, project.rater_called(options.rater or project.rater), report)
+            if options.dry_run:
+                raise _Rehearsal
+            if report.replaced_by_hand and not options.replace:
+                raise AnswerNeeded(
+                    f"This import would overwrite {counted(report.replaced_by_hand, report.noun)} made by hand.",
+                    "replace",
+                    "Nothing was imported. Give --replace to go ahead, or --rater to keep both.",
+                )
+    return report

@@ -1,0 +1,1 @@
+"""A study as a whole: its copies, its raters, its history and its results."""

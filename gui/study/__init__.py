@@ -1,0 +1,1 @@
+"""The study as a whole: its overview, its raters and its history."""
