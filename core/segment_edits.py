@@ -32,8 +32,13 @@ def gaps(segments: Segments, frames: int) -> list[int]:
 
 def paint(segments: Segments, new: Segments) -> list[Segment]:
     """Lay `new` over the track. What it covers gives way."""
-    kept = (part for old in segments for part in _uncovered(old, overlapping(new, old.start, old.stop)))
-    return sorted([*kept, *new], key=lambda segment: segment.start)
+    if not new:
+        return list(segments)
+    first = bisect_right(segments, new[0].start, key=lambda segment: segment.stop)
+    reached = overlapping(segments, new[0].start, new[-1].stop)
+    kept = (part for old in reached for part in _uncovered(old, overlapping(new, old.start, old.stop)))
+    laid = sorted([*kept, *new], key=lambda segment: segment.start)
+    return [*segments[:first], *laid, *segments[first + len(reached) :]]
 
 
 def relabel_span(segments: Segments, new: Segment) -> list[Segment]:
@@ -149,7 +154,7 @@ def _required(segments: Segments, frame: int) -> Segment:
 
 
 def _swap(segments: Segments, old: Segments, new: Segments) -> list[Segment]:
-    place = segments.index(old[0])
+    place = bisect_left(segments, old[0].start, key=lambda segment: segment.start)
     return [*segments[:place], *new, *segments[place + len(old) :]]
 
 

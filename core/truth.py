@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from .labels import CONSENSUS, LabelClass, Recording, Segment, Track
 from .model_card import ModelCard
 from .project import Project
-from .segment_edits import boundaries, paint, segment_at
+from .segment_edits import paint
 
 UNLABELLED = -1
 _DISPUTED = -2
@@ -54,9 +53,18 @@ def runs_of(segments: Sequence[Segment]) -> list[Segment]:
 
 def side_by_side(tracks: Sequence[Sequence[Segment]]) -> Iterator[tuple[int, int, tuple[str | None, ...]]]:
     """Each stretch between any two boundaries, with every track's confirmed label for it."""
-    tracks = list(map(confirmed, tracks))
-    for start, stop in pairwise(boundaries([segment for own in tracks for segment in own])):
-        yield start, stop, tuple(one.label if (one := segment_at(own, start)) else None for own in tracks)
+    edges = np.unique([edge for own in tracks for one in own for edge in (one.start, one.confirmed_stop)]).astype(int)
+    columns = []
+    for own in tracks:
+        places = np.searchsorted([one.confirmed_stop for one in own], edges[:-1], "right")
+        is_inside = np.array([*(one.start for one in own), np.inf])[places] <= edges[:-1]
+        columns.append(
+            [
+                own[place].label if inside else None
+                for place, inside in zip(places.tolist(), is_inside.tolist(), strict=True)
+            ]
+        )
+    return zip(edges[:-1].tolist(), edges[1:].tolist(), zip(*columns, strict=True), strict=True)
 
 
 def confirmed(segments: Sequence[Segment]) -> list[Segment]:

@@ -10,12 +10,13 @@ from ..core.errors import UserError, message_for
 from ..core.jobs.job import Job
 from ..core.labels import LabelClass, Recording, Segment, Track
 from ..core.project import Project
-from ..core.project.store import TABLES, Edit
+from ..core.project.store import TABLES, Change, Edit
 from ..core.video.previews import previews_are_complete
 from .jobs import Jobs, RunningJob
 from .player import Player
 
 EVERYTHING = frozenset({*TABLES, "runs"})
+_OF_CONTOURS = frozenset({"contours", "instruments", "settled"})
 
 
 class Session(QObject):
@@ -43,6 +44,8 @@ class Session(QObject):
         self.classes: dict[str, LabelClass] = {}
         self.tracks: dict[Track, Sequence[Segment]] = {}
         self.track = Track("", "", "")
+        self.changes: Sequence[Change] = ()
+        """Those of this window's edit, while it is being announced."""
         self.player = Player(self)
         self.jobs = Jobs(self)
         self.player.failed.connect(self.report)
@@ -155,8 +158,9 @@ class Session(QObject):
 
     def preview(self, segments: Sequence[Segment]) -> None:
         """Show the active track like this until the next edit, without storing it."""
-        self.tracks[self.track] = segments
-        self.tracks_changed.emit()
+        if segments != self.tracks.get(self.track):
+            self.tracks[self.track] = segments
+            self.tracks_changed.emit()
 
     def remember_workspace(self, title: str) -> None:
         if self._project and self._project.store.recall("workspace") != title:
@@ -194,7 +198,11 @@ class Session(QObject):
         elif edit.kind == "undo":
             self.dismissed.emit()  # a message may be about what was undone
         is_elsewhere = edit.recordings - {self.recording.id if self.recording else ""}
-        self._announce(EVERYTHING if is_elsewhere else frozenset(edit.tables))
+        self.changes = edit.changes
+        try:
+            self._announce(EVERYTHING if is_elsewhere else frozenset(edit.tables))
+        finally:
+            self.changes = ()
 
     def _announce(self, tables: frozenset[str]) -> None:
         self._read(tables)
@@ -205,7 +213,8 @@ class Session(QObject):
             else:
                 self.recording = current
         self.edited.emit(tables)
-        self.tracks_changed.emit()
+        if not tables <= _OF_CONTOURS:
+            self.tracks_changed.emit()
 
     def _read(self, tables: frozenset[str]) -> None:
         project = self.project

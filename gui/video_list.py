@@ -94,7 +94,7 @@ class VideoList(QWidget):
         elif session.recording and tables & {"segments", "watched"}:
             current = session.recording.id
             self._entries[current].labelled = session.project.segments.frames_labelled(current).get(current, 0)
-            self.view.viewport().update()
+            self.view.update(self.view.currentIndex())
 
     def _fill(self) -> None:
         scrolled = self.view.verticalScrollBar().value()

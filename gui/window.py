@@ -74,8 +74,9 @@ class Window(QMainWindow):
         session.went_on.connect(self.banner.hide_if_read)
         session.jobs.started.connect(self.banner.hide_if_read)
         session.dismissed.connect(self.banner.hide)
-        for signal in (session.project_changed, session.recording_changed, session.edited):
+        for signal in (session.project_changed, session.recording_changed):
             signal.connect(self._show_state)
+        session.edited.connect(lambda tables: self._show_state() if "recordings" in tables else None)
         self.setAcceptDrops(True)
         self._show_state()
 

@@ -13,8 +13,13 @@ from ..pictures import read_picture
 
 WHOLE = 255
 """The value of the instrument in a mask that only tells it from the background."""
+_IS_COLOUR = 1 << 24
 _MOST_COLOURS = 64
 _FOR_FRAMES = re.compile(r"(jpeg)?images?|frames?|imgs?(_dir)?|pictures?", re.IGNORECASE)
+
+
+def name_of(value: int) -> str:
+    return f"Class {value}" if value < _IS_COLOUR else f"Class #{value - _IS_COLOUR:06x}"
 
 
 def holds_masks(folder: Path) -> bool:
@@ -38,7 +43,9 @@ def values_in(path: Path) -> np.ndarray | None:
         is_cut_out = picture.shape[2] == 4 and picture[..., 3].min() < picture[..., 3].max()
         is_grey = not np.ptp(picture[..., :3], axis=2).any()
         picture = picture[..., 3] if is_cut_out else picture[..., 0] if is_grey else picture[..., :3]
-    values = picture @ np.array([1, 1 << 8, 1 << 16]) if picture.ndim == 3 else picture
+    values = (
+        picture @ np.array([1, 1 << 8, 1 << 16]) + _IS_COLOUR * picture.any(axis=2) if picture.ndim == 3 else picture
+    )
     runs = values.ravel()[np.append(True, values.ravel()[1:] != values.ravel()[:-1])]
     if len(np.unique(runs)) <= _MOST_COLOURS and not _is_soft(values, runs):
         return _without_background(values)

@@ -14,7 +14,7 @@ from ..pictures import write_png
 from ..raster import mask_of, pieces_of
 from .document import Document
 from .entries import Contents, Labelled, ReadOptions, Shape
-from .mask_pictures import WHOLE, holds_masks, values_in
+from .mask_pictures import WHOLE, holds_masks, name_of, values_in
 from .numbers import number_in
 from .polygons import place_of_picture
 from .table import read_table, write_table
@@ -35,11 +35,7 @@ def read(document: Document, options: ReadOptions) -> Contents | None:
         if values is None or seen.setdefault((video, frame), name) != name:
             raise document.error(f"{name} is {'no mask' if values is None else f'a second mask of frame {frame}'}.")
         for value in np.unique(values[values > 0]).tolist():
-            label = (
-                names.get((video, value))
-                or names.get(("", value))
-                or f"Class {value if value < 1 << 16 else f'{value:06x}'}"
-            )
+            label = names.get((video, value)) or names.get(("", value)) or name_of(value)
             shapes.append(
                 Shape(label, value, frame, pieces_of(values == value), (values.shape[1], values.shape[0]), video)
             )

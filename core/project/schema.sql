@@ -55,7 +55,6 @@ CREATE TABLE segments (
     open_from INTEGER,
     note TEXT NOT NULL,
     origin TEXT NOT NULL,
-    proposal INTEGER NOT NULL DEFAULT 0,
     CHECK (0 <= start AND start < stop)
 );
 CREATE INDEX segments_of_track ON segments (recording, lane, rater, start);
@@ -69,8 +68,7 @@ CREATE TABLE watched (
 
 CREATE VIEW labelled AS
 SELECT segments.*, iif(open_from IS NULL, stop, min(stop, max(open_from, ifnull(until, 0)))) AS confirmed_stop
-FROM segments LEFT JOIN watched USING (id)
-WHERE NOT proposal;
+FROM segments LEFT JOIN watched USING (id);
 
 -- Frames that a person has decided on in review.
 CREATE TABLE reviewed (

@@ -6,21 +6,20 @@ from dataclasses import replace
 from ..errors import UserError
 from ..labels import Segment, Track
 from ..segment_edits import watch
-from .database import Row
 from .store import Store
+from .track_cache import TrackCache
 
 
 class Segments:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._cache = store, TrackCache(store)
 
     def of(self, track: Track) -> list[Segment]:
-        query = "SELECT * FROM labelled WHERE recording = ? AND lane = ? AND rater = ? ORDER BY start"
-        return [_segment(row) for row in self._store.rows(query, track.recording, track.lane, track.rater)]
+        return self._cache.segments_of(track)
 
     def tracks(self, recording: str) -> list[Track]:
         """Those that have labels."""
-        query = "SELECT DISTINCT lane, rater FROM labelled WHERE recording = ? ORDER BY rater"
+        query = "SELECT DISTINCT lane, rater FROM segments WHERE recording = ? ORDER BY rater"
         return [Track(recording, **row) for row in self._store.rows(query, recording)]
 
     def has_open_end(self, recording: str, lane: str) -> bool:
@@ -53,9 +52,10 @@ class Segments:
                 raise UserError("That video was removed from the project in another window.")
             old = {segment.id: segment for segment in self.of(track)}
             for segment in edit(list(old.values())):
+                stored = old.pop(segment.id, None)
                 if not 0 <= segment.start < segment.stop <= frames:
                     raise UserError(f"Frames {segment.start} up to {segment.stop} are not within the video's {frames}.")
-                if old.pop(segment.id, None) != segment:
+                if stored is not segment and stored != segment:
                     # Once corrected, a label is a person's work: imports must not replace it, and scores may use it.
                     self._put(track, replace(segment, origin="person") if by_hand else segment)
             for segment_id in old:
@@ -66,7 +66,7 @@ class Segments:
         with self._store.edit("Watch", "fixed"):
             segments = self.of(track)
             for before, after in zip(segments, watch(segments, start, stop), strict=True):
-                if before != after:
+                if before is not after:
                     self._store.put("watched", after.id, recording=track.recording, until=after.confirmed_stop)
 
     def _put(self, track: Track, segment: Segment) -> None:
@@ -75,8 +75,3 @@ class Segments:
         self._store.put(
             "segments", segment.id, **place, **span, label=segment.label, note=segment.note, origin=segment.origin
         )
-
-
-def _segment(row: Row) -> Segment:
-    open_from = row["confirmed_stop"] if row["confirmed_stop"] < row["stop"] else None
-    return Segment(row["start"], row["stop"], row["label"], row["note"], open_from, row["origin"], row["id"])

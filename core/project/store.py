@@ -52,6 +52,9 @@ class Edit:
 
 class Store(Database):
     on_edit: Callable[[Edit], None] | None = None
+    on_change: Callable[[Change], None] | None = None
+    """Called for each row at once, while the edit may still fail."""
+    rollbacks = 0
     _changes: list[Change] | None = None
 
     @property
@@ -153,6 +156,9 @@ class Store(Database):
         try:
             with self.transaction():
                 yield self._changes
+        except BaseException:
+            self.rollbacks += 1
+            raise
         finally:
             self._changes = None
 
@@ -160,6 +166,8 @@ class Store(Database):
         assert self._changes is not None, "rows change only inside an edit"
         if change.before != change.after:
             self._changes.append(change)
+            if self.on_change:
+                self.on_change(change)
 
     def _log(self, edit: Edit, next_undo: int | None, next_redo: int | None) -> Edit:
         if edit.changes:

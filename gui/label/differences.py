@@ -1,12 +1,11 @@
 """Where the raters differ: a row on the timeline, and settling each difference with one key."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from ...core.labels import CONSENSUS, LabelClass, Segment, Track
 from ...core.segment_edits import paint
-from ...core.study.differences import Difference, differences_in
+from ...core.study.differences import Difference, Tracks, updated
 from ...core.words import counted
 from .. import theme
 from ..actions import Actions, Command
@@ -27,6 +26,7 @@ class Differences(Row):
         self._session, self._view = session, view
         self.all: list[Difference] = []
         self.has_raters = False
+        self._tracks: Tracks = {}
         self._current: Difference | None = None
         actions.add(
             "Activities",
@@ -69,13 +69,14 @@ class Differences(Row):
         return Chip(f"{self._views_on(one)} · a class's key settles it", theme.WARNING) if one else None
 
     def paint_strip(self, painter: QPainter) -> None:
+        waiting, settled = QColor(theme.WARNING), QColor(theme.FAINT)
         if not self.all:
             self.paint_advice(painter, "The raters agree wherever both have labelled.")
         for place, left, right in self.time_scale.in_view(
             *np.array([(one.start, one.stop) for one in self.all], int).reshape(-1, 2).T
         ):
-            colour = theme.WARNING if self.all[place].settled_as is None else theme.FAINT
-            painter.fillRect(QRectF(left, 2, max(right - left - 1, 2), self.height - 4), QColor(colour))
+            colour = waiting if self.all[place].settled_as is None else settled
+            painter.fillRect(int(left), 2, int(max(right - left - 1, 2)), self.height - 4, colour)
 
     def press(self, x: float) -> bool:
         if x >= GUTTER and (one := self._at(self.time_scale.frame_at(x))):
@@ -105,5 +106,8 @@ class Differences(Row):
         session = self._session
         tracks = {track: own for track, own in session.tracks.items() if track.lane == session.track.lane and own}
         self.has_raters = sum(track.rater != CONSENSUS for track in tracks) > 1
-        self.all = differences_in(tracks) if self.has_raters else []
-        self.update()
+        found = updated(self.all, self._tracks, tracks) if self.has_raters else []
+        self._tracks = tracks if self.has_raters else {}
+        if found is not self.all:
+            self.all = found
+            self.update()

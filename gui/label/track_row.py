@@ -17,6 +17,7 @@ from ..timeline.view import TimelineView
 
 _GRAB_PIXELS = 5
 _DRAG_PIXELS = 2
+_NARROWEST_DETAIL = 22
 
 
 class TrackRow(Row):
@@ -30,10 +31,18 @@ class TrackRow(Row):
         self._session, self._view, self._track, self._menu_at = session, view, track, menu_at
         self._grabbed: tuple[int, float, Sequence[Segment]] = (0, 0.0, ())
         self._has_moved = False
+        self._shown: object = None
 
     @property
     def segments(self) -> Sequence[Segment]:
         return self._session.tracks.get(self._track, ())
+
+    def refresh(self, title: str, is_active: bool) -> None:
+        """It is painted again only if it would look different."""
+        shown = title, is_active, self.segments, self._session.classes
+        if shown != self._shown:
+            self._shown, self.title, self.is_active = shown, title, is_active
+            self.update()
 
     def paint_strip(self, painter: QPainter) -> None:
         scale, classes = self.time_scale, self._session.classes
@@ -45,10 +54,16 @@ class TrackRow(Row):
                 if has_classes
                 else "Choose a template to begin.",
             )
+        colours = {key: QColor(one.colour) for key, one in classes.items()}
         shown = segment_edits.overlapping(self.segments, scale.frames.start, scale.frames.stop)
         spans = np.array([(segment.start, segment.stop) for segment in shown], int).reshape(-1, 2)
         for place, left, right in scale.in_view(*spans.T):
             segment = shown[place]
+            if right - left < _NARROWEST_DETAIL and not segment.note and segment.open_from is None:
+                painter.fillRect(
+                    int(left), 0, int(right - left) - (right - left > 3), self.height, colours[segment.label]
+                )
+                continue
             label, box = classes[segment.label], QRectF(left, 0, right - left - (right - left > 3), self.height)
             name = f"{label.name} ✎ {segment.note.splitlines()[0]}" if segment.note else label.name
             if segment.open_from is not None:

@@ -91,11 +91,8 @@ class LabelWorkspace(Workspace):
             for track in session.tracks
         }
         for track, row in self.track_rows.items():
-            row.title = (
-                f"{lanes.get(track.lane, '')} · {track.rater}" if has_other_raters else lanes.get(track.lane, "")
-            )
-            row.is_active = track == session.track
-            row.update()
+            lane = lanes.get(track.lane, "")
+            row.refresh(f"{lane} · {track.rater}" if has_other_raters else lane, track == session.track)
         return list(self.track_rows.values())
 
     def _show_prediction(self) -> None:

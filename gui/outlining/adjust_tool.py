@@ -103,7 +103,7 @@ class AdjustTool(Tool):
     def cancel(self) -> bool:
         hit, self._selected = self._selected, None
         if hit:
-            self._outlines.read()
+            self._outlines.read_frame()
         return hit is not None
 
     def leave(self) -> None:

@@ -37,6 +37,7 @@ class InstrumentPanel(QWidget):
         self._settling = holding(settling)
         self.setLayout(column(heading, buttons, self.list, self._settling, spacing=0))
         self._outlines.places_changed.connect(self._refresh)
+        self._outlines.changed.connect(lambda: self.list.highlight(self._outlines.active))
         self._refresh()
 
     def _refresh(self) -> None:

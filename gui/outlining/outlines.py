@@ -17,7 +17,7 @@ from ..session import Session
 class Outlines(QObject):
     changed = Signal()
     places_changed = Signal()
-    """Which frames have proposals. It also comes with every `changed`."""
+    """Which frames have contours or proposals, and of which instruments."""
     corrected = Signal(str, int)
     """A person has edited that instrument's contour in that frame."""
 
@@ -35,7 +35,6 @@ class Outlines(QObject):
         session.recording_changed.connect(self.read)
         session.edited.connect(self._on_edit)
         session.player.moved.connect(self._on_move)
-        self.changed.connect(self.places_changed)
 
     @property
     def can_edit(self) -> bool:
@@ -61,6 +60,12 @@ class Outlines(QObject):
             self._note(project.proposals.places(recording.id))
         self._on_move(self.session.player.frame)
         self.choose(self.active if self.active in self.instruments else next(iter(self.instruments), None))
+        self.places_changed.emit()
+
+    def read_frame(self) -> None:
+        self._frame = None
+        self._on_move(self.session.player.frame)
+        self.choose(self.active)
 
     def propose(self, proposals: Sequence[Proposal]) -> None:
         """From a job, whose video need not be on screen. It does not disturb an edit on another frame."""
@@ -76,9 +81,7 @@ class Outlines(QObject):
             ]
         )
         if any(one.frame == self._frame for one in proposals):
-            self._frame = None
-            self._on_move(session.player.frame)
-            self.choose(self.active)
+            self.read_frame()
         self.places_changed.emit()
 
     def choose(self, instrument: str | None) -> None:
@@ -142,7 +145,7 @@ class Outlines(QObject):
             with self.session.project.store.edit(description):
                 yield
         finally:
-            self.read()
+            self.read_frame()  # a drag that failed or changed nothing leaves no trace
 
     def _settle(self, instrument: str, frame: int, keeps: bool) -> None:
         proposals = self.session.project.proposals
@@ -157,7 +160,9 @@ class Outlines(QObject):
             self.places.setdefault(place.frame, {})[place.instrument] = place
 
     def _on_edit(self, tables: frozenset[str]) -> None:
-        if tables & {"instruments", "contours", "settled"}:
+        if tables == {"contours"} and all(one.before and one.after for one in self.session.changes):
+            self.read_frame()
+        elif tables & {"instruments", "contours", "settled"}:
             self.read()
 
     def _on_move(self, frame: int) -> None:

@@ -21,7 +21,9 @@ class Legend(QWidget):
         self.setFixedHeight(22)
 
     def show_shades(self, shades: Sequence[Shade]) -> None:
-        self.shades = list(dict.fromkeys(shades))
+        if (shades := list(dict.fromkeys(shades))) == self.shades:
+            return
+        self.shades = shades
         self.setToolTip(tooltip("\n".join(shade.name for shade in self.shades)))
         self.update()
 

@@ -60,9 +60,8 @@ class Overview(QWidget):
         pixmap.fill(QColor(theme.RAISED))
         segments = session.segments or next((segments for segments in session.tracks.values() if segments), ())
         spans = np.array([(segment.start, segment.confirmed_stop) for segment in segments], int).reshape(-1, 2)
+        colours = {key: QColor(one.colour) for key, one in session.classes.items()}
         with QPainter(pixmap) as painter:
             for place, left, right in whole.in_view(*spans.T):
-                painter.fillRect(
-                    QRectF(left - GUTTER, 0, right - left, 1), QColor(session.classes[segments[place].label].colour)
-                )
+                painter.fillRect(int(left) - GUTTER, 0, int(right - left), 1, colours[segments[place].label])
         return pixmap

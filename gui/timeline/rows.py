@@ -53,8 +53,13 @@ class Scale:
         lefts, rights = (
             self.xs_of(frames[first:last]).clip(GUTTER - 2, self.right + 2).round() for frames in (starts, stops)
         )
-        for place in np.flatnonzero(np.diff(lefts, append=np.inf)).tolist():
-            yield int(first) + place, lefts[place], max(rights[place], lefts[place] + 1)
+        places = np.flatnonzero(np.diff(lefts, append=np.inf))
+        return zip(
+            (first + places).tolist(),
+            lefts[places].tolist(),
+            np.maximum(rights, lefts + 1)[places].tolist(),
+            strict=True,
+        )
 
 
 class Row(pg.GraphicsObject):

@@ -225,7 +225,7 @@ def test_contours_drawn_on_a_smaller_copy_or_on_the_region_are_fitted(project, r
     (".png", 0, [(1, 1, 1)] * 2, ["Instrument"]),
     (".jpg", 255, [(0, 0, 0)] * 2, ["Instrument"]),
     (".png", 0, [(1, 1, 1), (2, 2, 2)], ["Class 1", "Class 2"]),
-    (".png", 0, [(0, 0, 128), (0, 128, 0)], ["Class 32768", "Class 800000"]),
+    (".png", 0, [(0, 0, 128), (0, 128, 0)], ["Class #008000", "Class #800000"]),
 ])  # fmt: skip
 def test_masks_of_every_kind(project, recording, tmp_path, suffix, background, colours, names):
     mask, folder = np.full((120, 160, 3), background, np.uint8), tmp_path / "case01" / "masks"

@@ -10,6 +10,7 @@ from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 from endolab.core.labels import CONSENSUS, Piece
 from endolab.core.project import snapshots
 from endolab.core.raster import mask_of
+from endolab.core.study.differences import differences_in, updated
 from endolab.core.truth import UNLABELLED, stored_truth
 
 
@@ -102,3 +103,26 @@ def test_a_snapshot_is_restored_as_an_edit_and_old_ones_are_thinned(endolab, pro
     assert contents(project) == then
     project.store.undo()
     assert contents(project) == now
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_differences_kept_up_through_edits_are_those_of_the_stored_frames(project, recording, seed):
+    random, known, before = np.random.default_rng(seed), [], {}
+    for step in range(60):
+        start = int(random.integers(220))
+        label(
+            project,
+            recording,
+            random.choice(["AB", "CD", CONSENSUS]),
+            (start, start + int(random.integers(1, 30)), "xy"[step % 2]),
+        )
+        if step % 7 == 6:
+            project.store.undo()
+        tracks = {track: project.segments.of(track) for track in project.segments.tracks(recording.id)}
+        known, before = updated(known, before, tracks), tracks
+        assert known == differences_in(tracks)
+    frames = {rater: np.full(250, "", object) for rater in ("AB", "CD", CONSENSUS)}
+    for row in project.store.rows("SELECT * FROM segments"):
+        frames[row["rater"]][row["start"] : row["stop"]] = row["label"]
+    differs = (frames["AB"] != frames["CD"]) & (frames["AB"] != "") & (frames["CD"] != "")
+    assert [frame for one in known for frame in range(one.start, one.stop)] == np.flatnonzero(differs).tolist()
