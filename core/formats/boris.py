@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from ..errors import UserError
 from ..labels import name_key
 from ..project import names
 from .document import Document
@@ -60,15 +61,18 @@ def observation_name(video: str, rater: str) -> str:
 
 def _paired(document: Document, observation: Observation) -> Iterable[Entry]:
     """A state that never stops gets an open end."""
-    running: dict[tuple[str, str, str], list[Entry]] = {}
+    running: dict[tuple[str, ...], list[Entry]] = {}
     for event in sorted(observation.events, key=lambda event: event.seconds):
-        moment, started = Moment(seconds=max(event.seconds - observation.offset, 0)), running.setdefault(event[1:4], [])
+        moment, started = (
+            Moment(seconds=max(event.seconds - observation.offset, 0)),
+            running.setdefault(tuple(map(name_key, event[1:4])), []),
+        )
         if started and event.kind in ("stop", "either"):
             entry = started.pop(0)
             yield replace(entry, stop=moment, note=_joined(entry.note, event.comment))
             continue
         if event.kind == "stop":
-            raise document.error(f"line {event.line}: “{event.behaviour}” stops, but has not started.")
+            raise UserError(f"{document.path}, line {event.line}: “{event.behaviour}” stops, but has not started.")
         lane = "" if name_key(event.subject) == name_key(NO_SUBJECT) else event.subject
         note = _joined("" if event.modifier == "None" else event.modifier, event.comment)
         entry = Entry(event.behaviour, moment, None, lane=lane, note=note, line=event.line)

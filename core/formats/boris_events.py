@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
+from ..labels import name_key
 from .boris import RATER_VARIABLES, Event, Observation, contents_of, observation_name
 from .document import Document
 from .entries import Contents, Labelled, ReadOptions
@@ -38,17 +39,18 @@ _COLUMNS = (
 
 
 def read(document: Document, options: ReadOptions) -> Contents | None:
-    tables = read_tables(document.path, document.table, _HEADINGS, {"behaviour", "kind", "start", "subject"}.issubset)
-    if not tables:
+    tables = read_tables(document.path, document.table, _HEADINGS, {"behaviour", "kind", "start"}.issubset)
+    kinds = {name_key(row.text("kind")) for rows in tables.values() for row in rows}
+    if not kinds & _KINDS.keys():  # somebody's own table may have a column of statuses too
         return None
     observations: dict[str, Observation] = {}
     for title, rows in tables.items():
         time_in = TimeReader(rows, ("start", "stop"))
         for row in rows:
-            name = row.text("observation") or title or _above_header(document, "Observation id") or document.path.stem
+            name = row.text("observation") or title or _above_header(document, "Observation id")
             if name not in observations:
                 observations[name] = Observation(name, _first_video(row), row.text("rater"), _offset(document, row))
-            start, stop, kind = time_in(row, "start"), time_in(row, "stop"), _KINDS.get(row.text("kind").lower())
+            start, stop, kind = time_in(row, "start"), time_in(row, "stop"), _KINDS.get(name_key(row.text("kind")))
             if start is None or kind is None or not row.text("behaviour"):
                 raise row.error("it needs a time, a behaviour, and one of START, STOP, STATE and POINT.")
             subject, behaviour, modifier, comment = map(row.text, ("subject", "behaviour", "modifier", "comment"))

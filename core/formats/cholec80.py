@@ -12,7 +12,7 @@ from ..templates import template_named
 from ..words import listed
 from .document import Document
 from .entries import Contents, Entry, Labelled, Moment, ReadOptions
-from .numbers import frame_reader
+from .numbers import frame_reader, plain_number
 from .segments_table import LABEL_HEADINGS, VIDEO_HEADINGS
 from .table import TableRow, read_table, write_table
 
@@ -21,7 +21,9 @@ _HEADINGS = {
     "phase": (*LABEL_HEADINGS, "phaseid"),
     "video": VIDEO_HEADINGS,
 }
-_PAIR = re.compile(r"\"?([\d.,]*\d)\"?[ \t,;|]+\"?(\d+|[^\W\d][^\t,;|\"]*)\"?[\t,;|]*")
+_PAIR = re.compile(
+    r"\"?(\d(?:[\d.,]|[eE]\+)*(?<=\d))\"?[ \t,;|]+\"?(\d(?:[\d.]|[eE]\+)*|[^\W\d][^\t,;|\"]*)\"?[\t,;|]*"
+)
 
 
 def read(document: Document, options: ReadOptions) -> Contents | None:
@@ -30,6 +32,13 @@ def read(document: Document, options: ReadOptions) -> Contents | None:
     if not rows and not has_header:
         return None
     phases, frame_in = _phases(), frame_reader(rows, ["frame"])
+    spellings: dict[str, str] = {}
+    for row in rows:
+        phase = row.text("phase")
+        is_id = (number := plain_number(phase)) is not None and number.is_integer()
+        row.cells["phase"] = (
+            f"{number:.0f}" if is_id else spellings.setdefault(name_key(phase), row.cells.get("phase", ""))
+        )
     ids = {row.text("phase") for row in rows} - {""}
     # Other data sets in this shape have a header, and count their own phases from 1.
     are_ids = ids <= set(map(str, range(len(phases)))) and (not has_header or "0" in ids)
@@ -79,6 +88,8 @@ def _pairs(document: Document) -> list[TableRow]:
     if len(phases) < 0.7 * len(lines) or not any(one == other for one, other in pairwise(phases)):
         return []
     first = next(place for place, (_, match) in enumerate(lines) if match)  # after any title
+    texts = document.table.splitlines()
+    first -= bool(first and re.search(r"[\t;,]\d+$", texts[lines[first - 1][0] - 1].rstrip()))  # a bad row is no title
     rows = [
         TableRow(document.path, number, {"frame": match[1], "phase": match[2].strip()} if match else {})
         for number, match in lines[first:]

@@ -42,7 +42,9 @@ class Document:
 
     @cached_property
     def json(self) -> Any:
-        if not self._starts_with("{["):
+        if not self._starts_with("{[") and not (
+            self.path.suffix.lower() in (".json", ".boris") and not self.is_pictures
+        ):
             return None
         try:
             return pydantic_core.from_json(self.text.rstrip("\x1a"))

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 from pydantic import Field
 
 from ..files import write_whole
+from ..labels import name_key
 from ..words import counted
 from .document import Document, Lenient
 from .entries import Contents, Entry, Labelled, Moment, ReadOptions
@@ -70,7 +71,10 @@ def read(document: Document, options: ReadOptions) -> Contents | None:
     results = [
         (task, one.annotator, result) for task, one in done for result in one.result if result.value.timelinelabels
     ]
-    has_raters, has_lanes = len({one[1] for one in results}) > 1, len({one[2].from_name for one in results}) > 1
+    has_raters, has_lanes = (
+        len({one[1] for one in results}) > 1,
+        len({name_key(one[2].from_name) for one in results}) > 1,
+    )
     for task, annotator, result in results:
         rater = annotator if has_raters else str(task.data.get("rater", ""))
         lane = result.from_name if has_lanes or "rater" in task.data else ""

@@ -12,6 +12,7 @@ from pydantic import Base64Bytes
 
 from ..contour_edits import Pieces
 from ..files import write_whole
+from ..labels import name_key
 from ..numbered_pictures import split_name
 from .document import Document, Lenient
 from .entries import Contents, Labelled, ReadOptions, Shape
@@ -74,7 +75,7 @@ def write(folder: Path, videos: Sequence[Labelled]) -> None:
 
 
 def _pieces(document: Document, shape: _Shape) -> Pieces:
-    if shape.shape_type in (None, "polygon"):
+    if name_key(shape.shape_type or "polygon") == "polygon":
         return pieces_from(document.path, shape.points)
     if not (shape.mask and shape.points):
         return ()

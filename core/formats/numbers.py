@@ -14,6 +14,7 @@ from .table import TableRow
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ’])\d{3}(\1\d{3})*", re.ASCII)
 _WHOLE = re.compile(r"\+?(\d{1,12})(?:[.,]0*)?", re.ASCII)
+_POWER = re.compile(r"\d[.,](\d+)[eE]\+?(0?\d)", re.ASCII)
 _ZERO_DECIMALS = re.compile(r"\d+[.,]0+")
 _THOUSANDS_MARK = re.compile(r"(?<=\d)(?:[' ’](?=\d{3})|,(?=\d{3}.*\.)|\.(?=\d{3}.*,))")
 _DAY_FRACTION = re.compile(r"0[.,][0-4]\d*|\d[.,]\d+[eE]-0?[2-9]")
@@ -35,6 +36,9 @@ def frame_reader(rows: Iterable[TableRow], columns: Iterable[str]) -> FrameReade
             cell = re.sub(r"\D", "", cell)
         if whole := _WHOLE.fullmatch(cell):
             return int(whole[1])
+        # With an exponent, a spreadsheet may have dropped digits.
+        if (power := _POWER.fullmatch(cell)) and len(power[1]) >= int(power[2]) and number_in(row, column).is_integer():
+            return int(number_in(row, column))
         raise row.error(f"“{row.text(column)}” is not a frame number. Frames are whole numbers from 0.")
 
     return read

@@ -127,7 +127,7 @@ def split_lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, li
     line = 1
     try:
         for cells in reader:
-            yield line, [cell.strip().strip("\ufeff\u200b") for cell in cells]
+            yield line, [cell.strip().strip("\ufeff\u200b\0") for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise UserError(f"{path}, line {line}: check its quotation marks ({error}).") from None

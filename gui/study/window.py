@@ -83,6 +83,7 @@ class StudyWindow(QDialog):
 
     def _ask(self) -> None:
         page, (lane, rater), folder = self.tabs.currentWidget(), self._chosen, self._session.project.folder
+        self.rater.setItemText(0, "Everybody" if page in (self.history, self.agreement) else "Settled or undisputed")
         self.lane.setEnabled(page is not self.history)
         self.rater.setEnabled(page is not self.agreement)
         self._status.setText("" if page is self.history else "Reading…")

@@ -44,6 +44,9 @@ def areas(project, recording):
         ("0\t0\r\n25\t0\r\n50\t5\r\n", [(0, 50, "Preparation"), (50, 75, "CleaningCoagulation")]),
         ("Frame;Phase\n0;A\n40;B\n130;A\n", [(0, 40, "A"), (40, 130, "B"), (130, 250, "A")]),
         ("Frame\tPhase\n1\t1\n2\t1\n3\t2\n", [(1, 3, "1"), (3, 4, "2")]),
+        ("Frame,Phase\n8.0E+00,cut\n9,CUT.\n", [(8, 10, "cut")]),
+        ("0\t1.0\n25\t1.0\n", [(0, 50, "CalotTriangleDissection")]),
+        ("Time,Behavior,Status\n1,a,START\n2,A,Stop\n", [(25, 50, "a")]),
         ("Time,Phase\n0:01,A\n0:04,B\n", [(25, 100, "A"), (100, 250, "B")]),
         ("Label,Start (s),Duration\nA,1,2\n", [(25, 75, "A")]),
         ("Label,start_ms,end_ms\nA,1000,2400\n", [(25, 60, "A")]),
@@ -245,9 +248,10 @@ def test_masks_of_every_kind(project, recording, tmp_path, suffix, background, c
         ("a.json", '{"shapes": [\n{"label": "a", ', "line 2"),
         ("case01_1.json", '{"shapes": [{"label": "a", "points": [[1, "x"]]}]}', "shapes/0/points/0/1"),
         ("case01_999.json", json.dumps(labelme(("a", 1, 0)) | {"imagePath": ""}), "no frame 999"),
+        ("case01.txt", "?\t0\n25\t0\n50\t0\n75\t0\n", "line 1: expected a frame"),
         ("a.xlsx", "label,start_frame", "not an Excel workbook"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_named_and_nothing_is_stored(project, load, name, text, cause):
     before = contents(project)
