@@ -3,7 +3,7 @@
 import colorsys
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from .errors import UserError
 
@@ -17,13 +17,23 @@ PALETTE = (
 )
 
 
+def _further_colours() -> Iterator[str]:
+    """For studies with dozens of steps. Hues are a golden angle apart, without the reds, at three lightnesses."""
+    for place in range(48):
+        hue, (saturation, value) = (
+            0.07 + 0.84 * (place * 0.618 % 1),
+            ((0.8, 0.85), (0.4, 0.95), (0.75, 0.55))[place % 3],
+        )
+        yield "#" + bytes(round(255 * part) for part in colorsys.hsv_to_rgb(hue, saturation, value)).hex()
+
+
 def rgb_of(colour: str) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(colour[1:])
     return red, green, blue
 
 
 def least_used_colour(in_use: Iterable[str]) -> str:
-    return min(PALETTE, key=Counter(in_use).__getitem__)
+    return min((*PALETTE, *_further_colours()), key=Counter(in_use).__getitem__)
 
 
 def checked_colour(colour: str) -> str:

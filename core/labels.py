@@ -18,6 +18,8 @@ UNKNOWN = "unknown"
 """The id and name of the built-in class for "truly outside the classes". It is never trained."""
 CONSENSUS = "consensus"
 """The rater whose labels settle where the others differ."""
+SET_ASIDE = " (copy)"
+"""After a rater's name, for their labels from a copy that clashed with those here."""
 DEFAULT_LANE = "activity"
 
 

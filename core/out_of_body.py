@@ -9,7 +9,7 @@ from .project import Project
 from .segment_edits import paint
 
 OUT_OF_BODY = "out of body"
-_SPELLINGS = re.compile(r"out(side)?(of)?(the)?(body|patient)|^oob$|extracorporeal")
+_SPELLINGS = re.compile(r"out(side)?(of)?(the)?(body|patient)|^(oob|outside|(camera|scope)out(side)?)$|extracorporeal")
 
 
 def is_out_of_body(name: str) -> bool:

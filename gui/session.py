@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..core.errors import UserError, message_for
 from ..core.jobs.job import Job
-from ..core.labels import LabelClass, Recording, Segment, Track
+from ..core.labels import CONSENSUS, LabelClass, Recording, Segment, Track
 from ..core.project import Project
 from ..core.project.store import TABLES, Change, Edit
 from ..core.video.previews import previews_are_complete
@@ -118,7 +118,12 @@ class Session(QObject):
             self.player.close()
         self.recording_changed.emit()
 
+    def may_edit(self, rater: str) -> bool:
+        return rater in (self.project.rater, CONSENSUS)
+
     def activate(self, track: Track) -> None:
+        """For another rater's, it is the user's own in that lane."""
+        track = track if self.may_edit(track.rater) else self.project.own_track(track.recording, track.lane)
         if track != self.track:
             self.player.pause()
             self.track = track
@@ -226,7 +231,7 @@ class Session(QObject):
                 own = [project.own_track(self.recording.id, lane) for lane in lanes]
                 tracks = sorted(dict.fromkeys(own + used), key=lambda track: lanes.index(track.lane))
                 self.tracks = {track: project.segments.of(track) for track in tracks}
-                if self.track not in tracks:
+                if self.track not in tracks or not self.may_edit(self.track.rater):
                     self.track = next((track for track in own if track.lane == self.track.lane), own[0])
 
     def _problem_with(self, recording: Recording) -> str:

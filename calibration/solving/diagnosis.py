@@ -23,8 +23,8 @@ from .coarse import GOOD_MISS, fit_coarsely
 FEWEST_CONTOURS = 3
 _SUSPICIOUS_MM = 0.4
 _HOPELESS_MM = 3.0
-_LEAST_GAIN_MM = 0.05
-"""A cause that explains less than this is no reason to refuse a calibration."""
+_LEAST_LAG_SECONDS = 0.01
+"""A smaller error in the time offset is no reason to refuse a calibration."""
 SUSPICIOUS_OVERREACH = 2.5
 SUSPICIOUS_EXCESS = 3.0
 _HOPELESS_OVERREACH = 10.0
@@ -106,7 +106,9 @@ def _try_suspects(found: Attempt, progress: Progress) -> None:
             found.overreach / 2 > trial.overreach,
             found.fit.excess / 2.5 > trial.fit.excess,
         )
-        is_better = trial.typical_error + _LEAST_GAIN_MM < found.typical_error and any(gains)
+        lag = np.abs(trial.fit.estimate.offsets - found.fit.estimate.offsets).max()
+        is_trifling = "{offset" in cause and lag < _LEAST_LAG_SECONDS
+        is_better = trial.typical_error < found.typical_error and any(gains) and not is_trifling
         if is_better and trial.typical_error < _HOPELESS_MM / 2 and trial.overreach < _HOPELESS_OVERREACH:
             cause = cause.format(offset=trial.fit.estimate.offsets[0])
             raise UserError(

@@ -113,7 +113,7 @@ def _whose(recording: Recording, raters: Sequence[str]) -> AnswerNeeded:
     return AnswerNeeded(
         f"This format holds one rater's labels, and {recording.name} has those of {listed(raters)}.",
         "rater",
-        "Choose one with --rater.",
+        "Choose one with --rater. For activities, `consensus` gives what is settled or undisputed.",
     )
 
 

@@ -142,7 +142,11 @@ def export(
         if cropped:
             report.contours = sum(len(one.labelled.shapes) for one in cropped)
             write_labels(draft / "masks" if kind == "masks" else draft, label_format, cropped, progress.part(1, 1))
-    report.notes += [f"It leaves out {counted(job.withheld, 'frame')} marked out of body."] if job.withheld else []
+    report.notes.append(
+        f"It leaves out {counted(job.withheld, 'frame')} marked out of body."
+        if job.withheld
+        else "None of it is marked out of body, so check that none is."
+    )
     return report
 
 

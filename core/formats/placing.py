@@ -61,7 +61,7 @@ def _layers(placed: dict[Segment, Found]) -> list[list[Segment]]:
         if not (placed[earlier].may_overlap and placed[later].may_overlap):
             raise UserError(
                 f"{placed[later]}: it starts at frame {later.start}, before {placed[earlier]} stops at {earlier.stop}. "
-                "Mend one of them, or put them in different lanes."
+                "Mend one of them, or give them different lanes or raters."
             )
     if not clashes:
         return [segments]

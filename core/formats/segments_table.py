@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
-from ..errors import AnswerNeeded
+from ..errors import AnswerNeeded, UserError
 from .document import Document
 from .entries import Contents, Entry, Labelled, Moment, ReadOptions, Units
 from .numbers import FrameReader, TimeReader, as_seconds, frame_reader
@@ -14,7 +14,7 @@ from .table import TableRow, read_tables, write_table
 from .workbook import is_workbook, write_workbook
 
 _EDGE_WORDS = {
-    "start": ("start", "begin", "from", "onset", "in", "beginning"),
+    "start": ("start", "begin", "from", "onset", "in", "beginning", "first"),
     "stop": ("stop", "end", "to", "offset", "out", "finish", "until"),
     "duration": ("duration", "length"),
 }
@@ -36,7 +36,7 @@ VIDEO_HEADINGS = ("video", "videoname", "recording", "case", "file", "filename",
 _HEADINGS = {
     "video": VIDEO_HEADINGS,
     "lane": ("lane", "track", "tier"),
-    "rater": ("rater", "annotator", "observer"),
+    "rater": ("rater", "annotator", "observer", "reviewer", "labeller", "labeler", "coder"),
     "label": LABEL_HEADINGS,
     "note": ("note", "notes", "comment", "comments"),
     "open_from_frame": ("openfromframe",),
@@ -45,9 +45,12 @@ _HEADINGS = {
         f"{edge}_{unit}": tuple(key for a, b in product(edge_words, unit_words) for key in (a + b, b + a))
         for (edge, edge_words), (unit, unit_words) in product(_EDGE_WORDS.items(), _UNIT_WORDS.items())
     },
+    "last_frame": ("lastframe",),
+    "own_stop_frame": ("stopframe",),
     "moment": _UNIT_WORDS["time"],
     "frame": _UNIT_WORDS["frame"],
 }
+_MOST_FAULTS = 10
 _STARTS = {"start", *(f"start_{unit}" for unit in _UNIT_WORDS)}
 # 1.234 could be a frame with a thousands mark, but 1.23, 0.234 and 1:23 could not.
 _ONLY_A_TIME = re.compile(r":|s$|[.,](?!0*$)(\d{1,2}|\d{4,})$|^(0|\d{4,})[.,]0*[1-9]")
@@ -59,10 +62,11 @@ def read(document: Document, options: ReadOptions) -> Contents | None:
         return "label" in found and bool(found & _STARTS or ("moment" in found and "frame" not in found))
 
     tables = read_tables(document.path, document.table, _HEADINGS, is_enough)
-    entries = {title: _entries(document.path, rows, options.units) for title, rows in tables.items()}
+    notes: list[str] = []
+    entries = {title: _entries(document.path, rows, options.units, notes) for title, rows in tables.items()}
     if len(entries) > 1:  # people keep a sheet for each video
         entries = {title: [replace(one, video=one.video or title) for one in own] for title, own in entries.items()}
-    return Contents([entry for own in entries.values() for entry in own]) if entries else None
+    return Contents([entry for own in entries.values() for entry in own], notes=notes[:1]) if entries else None
 
 
 def write(path: Path, videos: Sequence[Labelled]) -> None:
@@ -88,18 +92,50 @@ def _table(videos: Sequence[Labelled]) -> tuple[list[str], list[list[object]]]:
     return [*_COLUMNS, *extras], rows
 
 
-def _entries(path: Path, rows: list[TableRow], units: Units | None) -> list[Entry]:
+def _entries(path: Path, rows: list[TableRow], units: Units | None, notes: list[str]) -> list[Entry]:
+    is_last = any("last_frame" in row.cells for row in rows)
+    for row in rows if is_last else ():
+        row.cells.setdefault("stop_frame", row.cells.get("last_frame", ""))
     for row in (one for one in rows if not one.cells.keys() & _STARTS):
         row.cells["start_time"] = row.cells.get("moment", "")
     _give_units(path, rows, units)
     frame_in = frame_reader(rows, [f"{edge}_frame" for edge in (*_EDGE_WORDS, "open_from")])
     time_in = TimeReader(rows, [f"{edge}_time" for edge in _EDGE_WORDS])
-    entries = [_entry(row, frame_in, time_in) for row in rows]
-    if any(entry.video for entry in entries):
-        for row, entry in zip(rows, entries, strict=True):
-            if not entry.video:
-                raise row.error("it names no video, though other rows do. Fill in the cell.")
+    entries, faults = list[Entry](), list[str]()
+    for row in rows:
+        try:
+            entry = _entry(row, frame_in, time_in)
+        except UserError as error:
+            faults.append(str(error))
+            continue
+        # People name a video or a rater once for a block of rows, or merge those cells.
+        above = entries[-1] if entries else entry
+        same_video = entry.video in ("", above.video)
+        entries.append(replace(entry, video=entry.video or above.video, rater=entry.rater or above.rater * same_video))
+    if entries and not entries[0].video and entries[-1].video:
+        faults.append(str(rows[0].error("it names no video, though other rows do. Fill in the cell.")))
+    if faults:
+        raise UserError("\n".join(faults[:_MOST_FAULTS]))
+    if rows and not any("own_stop_frame" in row.cells for row in rows) and (is_last or _ends_are_included(entries)):
+        notes.append("Its ends are read as the last frame of each label.")
+        entries = [
+            replace(one, stop=replace(one.stop, frame=one.stop.frame + 1))
+            if one.stop and one.stop.frame is not None
+            else one
+            for one in entries
+        ]
     return entries
+
+
+def _ends_are_included(entries: Sequence[Entry]) -> bool:
+    """If labels start one frame after the end of another, and never on it."""
+    ends = {
+        (one.video, one.lane, one.rater, one.stop.frame)
+        for one in entries
+        if one.stop and one.stop.frame is not None and one.stop.frame != one.start.frame
+    }
+    starts = [(one.video, one.lane, one.rater, one.start.frame) for one in entries if one.start.frame is not None]
+    return not ends.intersection(starts) and any((*track, frame - 1) in ends for *track, frame in starts)
 
 
 def _give_units(path: Path, rows: list[TableRow], units: Units | None) -> None:

@@ -36,6 +36,7 @@ class Imported:
     new_classes: list[str] = field(default_factory=list)
     new_lanes: list[str] = field(default_factory=list)
     new_instruments: list[str] = field(default_factory=list)
+    examples: list[str] = field(default_factory=list)
     observations: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     has_shapes: bool = False
@@ -54,14 +55,16 @@ class Imported:
         lines += [f"{counted(self.already_there, self.noun)} already there."] if self.already_there else []
         matched = [name if name == own else f"{name} → {own}" for name, own in self.matched_classes.items()]
         for title, names in (
+            ("It begins with", self.examples),
             ("Classes that match", matched),
             ("New classes", self.new_classes),
             ("New lanes", self.new_lanes),
             ("New instruments", list(dict.fromkeys(self.new_instruments))),
         ):
             lines += [f"{title}: {listed(names, most=60)}."] if names else []
-        by_hand = f", {self.replaced_by_hand} of them made by hand" if self.replaced_by_hand else ""
+        by_hand = f", {self.replaced_by_hand} of them made by hand or out of body" if self.replaced_by_hand else ""
         lines += [f"Replaces all or part of {counted(self.replaced, self.noun)}{by_hand}."] if self.replaced else []
+        lines += ["If these labels are somebody else's, name their rater to keep both."] if self.replaced else []
         more = len(self.notes) - most_notes
         return lines + self.notes[:most_notes] + ([f"And {counted(more, 'more note')}."] if more > 0 else [])
 

@@ -3,13 +3,17 @@
 from collections.abc import Mapping
 from functools import cache
 
+from ..clock import Clock, format_time
 from ..files import natural_order
 from ..formats.placing import Found, place
 from ..labels import Recording, Segment, Track, name_key
+from ..out_of_body import is_out_of_body
 from ..project import Project
 from ..segment_edits import overlapping, paint
 from ..words import counted
 from .report import Imported, ImportOptions, add_once
+
+_EXAMPLES = 2
 
 
 def store_entries(
@@ -36,9 +40,18 @@ def store_entries(
                 if layer > 1:
                     overlaps = counted(len(segments), "overlapping label")
                     report.notes.append(f"{recording.name}: {overlaps} put in the lane “{name}”.")
+                report.examples += [
+                    _example(project, recording, clock, one) for one in segments[: _EXAMPLES - len(report.examples)]
+                ]
                 _store(project, Track(recording.id, lane_called(name).id, rater), segments, report)
             add_once(report.raters, rater)
     report.new_lanes = [lane.name for lane in project.lanes.all() if lane not in lanes_before]
+
+
+def _example(project: Project, recording: Recording, clock: Clock, segment: Segment) -> str:
+    label = project.classes.successor(segment.label, "")
+    start, stop = (format_time(clock.time_of(frame), 2) for frame in (segment.start, segment.stop))
+    return f"{label.name if label else ''} from {start} to {stop} in {recording.name}"
 
 
 def _classes(project: Project, found: Mapping[Recording, list[Found]], report: Imported) -> dict[str, str]:
@@ -65,5 +78,9 @@ def _store(project: Project, track: Track, segments: list[Segment], report: Impo
     report.segments += len(new)
     report.already_there += len(segments) - len(new)
     report.replaced += len(covered)
-    report.replaced_by_hand += sum(segment.origin != "import" for segment in covered)
+    # Losing such a mark lets its pictures out, so it is guarded like work done by hand.
+    guarded = {one.id for one in project.classes.all() if is_out_of_body(one.name)} if covered else ()
+    report.replaced_by_hand += sum(one.origin != "import" or one.label in guarded for one in covered)
+    if any(one.label in guarded for one in covered):
+        add_once(report.notes, "It replaces marks of what is out of body. Check them before you export pictures.")
     project.segments.change(track, "Import labels", lambda current: paint(current, new), by_hand=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import UserError, message_for
-from ..files import files_in, folders_in
+from ..files import files_in, folders_in, natural_order
 from ..formats.mask_pictures import holds_masks
 from ..jobs.progress import SILENT, Progress
 from ..labels import Recording
@@ -54,6 +54,8 @@ def add_videos(
     added, inspected, found = Added(), [], video_paths(paths)
     if not 0 < rate <= _HIGHEST_RATE:
         raise UserError(f"The rate of pictures must be above 0, and at most {_HIGHEST_RATE} numbers a second.")
+    if join and found == sorted(found, key=str):  # as a shell lists them, with part 10 before part 2
+        found.sort(key=lambda path: natural_order(str(path)))
     if join and any(map(Path.is_dir, found)):
         raise UserError("Only video files can be joined. Put the pictures of one recording in one folder.")
     with Project(folder) as project:
@@ -75,10 +77,12 @@ def add_videos(
                     recordings.relocate(recording, video)
                     added.already_there += 1
                 else:
-                    twins = recordings.with_content(video.fingerprint)
+                    twins = recordings.with_content((video.parts or [video])[0].fingerprint)
                     recording = recordings.add(video, clocks, size, region, damage)
                     added.notes += [f"“{recording.name}” has the same content as “{twin}”." for twin in twins[:1]]
                     added.notes += [f"{recording.name}: {damage}"] if damage else []
+                    if video.parts:
+                        added.notes.append(f"Joined in this order: {', '.join(one.path.name for one in video.parts)}.")
                     if video.path.is_dir():
                         added.notes.append(
                             f"{recording.name}: {recording.frames} pictures, at {rate:g} of their numbers a second."

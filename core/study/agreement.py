@@ -1,4 +1,4 @@
-"""How far the raters agree, over the frames that they have both labelled. The consensus is no rater here."""
+"""How far the raters agree, over the frames that they have both labelled."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from ..brushing import shape_of
 from ..clock import Clock
 from ..contour_edits import Pieces
 from ..jobs.progress import SILENT, Progress
-from ..labels import CONSENSUS, Contour, Segment
+from ..labels import CONSENSUS, SET_ASIDE, Contour, Segment
 from ..project import Project
 from ..segment_edits import overlapping
 from ..truth import runs_of, side_by_side
@@ -69,7 +69,7 @@ def agreement_of(
         chosen, names = project.lanes.choose(lane), {one.id: one.name for one in project.classes.all()}
         for recording, _ in progress.over([project.recordings.named(video)] if video else project.recordings.all()):
             own = (
-                one for one in project.segments.tracks(recording.id) if one.lane == chosen.id and one.rater != CONSENSUS
+                one for one in project.segments.tracks(recording.id) if one.lane == chosen.id and _is_a_rater(one.rater)
             )
             tracks = {one.rater: runs_of(project.segments.of(one)) for one in own}
             if len(tracks) > 1:
@@ -100,6 +100,10 @@ def fleiss_kappa(ratings: Ratings) -> float | None:
             shares[label] += count / frames * votes / len(labels)
             observed += count / frames * votes * (votes - 1) / (len(labels) * (len(labels) - 1))
     return _kappa(observed, sum(share**2 for share in shares.values())) if frames else None
+
+
+def _is_a_rater(name: str) -> bool:
+    return name != CONSENSUS and not name.endswith(SET_ASIDE)
 
 
 def _kappa(observed: float, by_chance: float) -> float | None:
@@ -138,7 +142,7 @@ def _compare(tally: _Tally, first: Sequence[Segment], second: Sequence[Segment],
 def _dices(contours: Sequence[Contour]) -> Iterator[tuple[tuple[str, str], float]]:
     """Of all that each rater outlined in a frame, since they may name and order the instruments differently."""
     frames: Mapping[int, dict[str, Pieces]] = defaultdict(dict)
-    for one in (one for one in contours if one.rater != CONSENSUS):
+    for one in (one for one in contours if _is_a_rater(one.rater)):
         frames[one.frame][one.rater] = frames[one.frame].get(one.rater, ()) + one.pieces
     for raters in frames.values():
         shapes = {rater: shape_of(pieces) for rater, pieces in sorted(raters.items())}

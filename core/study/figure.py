@@ -28,6 +28,7 @@ _METADATA = {
 _STYLE = {"font.size": 8, "svg.fonttype": "none", "pdf.fonttype": 42, "text.parse_math": False}
 _WIDTH_INCHES, _ROW_INCHES, _MOST_PIXELS = 7.0, 0.2, 30_000
 _LONGEST_TITLE = 40
+_BLANK = Shade("no agreed label", "#f0f0f0")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -103,6 +104,7 @@ def _drawn(groups: Sequence[Sequence[_Strip]], order: Sequence[Shade]) -> Figure
     legend = sorted(
         used, key=lambda one: (one == MISSED, one == REJECTED, order.index(one) if one in order else len(order))
     )
+    legend += [_BLANK] * any(one.heights is None and np.diff(one.seconds).sum() < 0.99 * one.duration for one in strips)
     columns = int(np.clip(105 // (max(map(len, (_short(one.name) for one in legend)), default=1) + 6), 1, 8))
     longest = max(strip.duration for strip in strips)
     unit, per_second = ("min", 1 / 60) if longest > 300 else ("s", 1.0)
@@ -137,7 +139,7 @@ def _draw(axes: Axes, strip: _Strip, top: float, per_second: float) -> None:
     boxes = np.dstack(
         [spans[:, [0, 0, 1, 1]], np.broadcast_to(top + np.array([0.08, 0.92, 0.92, 0.08]), (len(spans), 4))]
     )
-    colours = ["#f0f0f0", *(shade.colour for shade in strip.shades)]
+    colours = [_BLANK.colour, *(shade.colour for shade in strip.shades)]
     axes.add_collection(
         PolyCollection(list(boxes), facecolors=colours, linewidths=0, antialiaseds=False), autolim=False
     )

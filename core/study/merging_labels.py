@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
-from ..labels import new_id
+from ..labels import SET_ASIDE, new_id
 from ..project.database import Row
 from ..words import counted
 from .merging_things import Things
@@ -33,7 +33,7 @@ def merge_segments(things: Things, news: Mapping[str, Revision], watched: Mappin
             things.conflicts.append(
                 f"{things.name_of('recordings', place[0])}, lane “{things.name_of('lanes', place[1])}”: "
                 f"{rater}'s labels were changed both here and in the copy. The copy's are under “{_aside(rater)}”, "
-                "and Shift+D settles the differences."
+                "where a right-click keeps or deletes them."
             )
         for key in own.keys() - merged.keys():
             store.delete("segments", "id", key)
@@ -100,7 +100,7 @@ def _set_aside(things: Things, row: Row) -> Row:
 
 
 def _aside(rater: str) -> str:
-    return f"{rater} (copy)"
+    return rater + SET_ASIDE
 
 
 def _pieces(row: Row | None) -> str | None:

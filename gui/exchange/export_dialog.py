@@ -7,6 +7,7 @@ from ...core.exporting.report import PICTURE_FORMATS, ExportOptions
 from ...core.formats import FORMATS
 from ...core.formats.entries import LabelFormat
 from ...core.jobs.job import Job
+from ...core.labels import CONSENSUS
 from .. import preferences
 from ..form_dialog import FormDialog, choices, number_field
 from ..output_field import OutputField
@@ -29,7 +30,8 @@ class ExportForm(FormDialog):
         self.format.setMaxVisibleItems(len(titles))
         this = {session.recording.name: f"Only {session.recording.name}"} if session.recording else {}
         self.video = choices({"": "All", **this})
-        self.rater = choices({"": "Everybody", **{name: name for name in project.raters()}})
+        raters = {"": "Everybody", **{name: name for name in project.raters()}, CONSENSUS: "Settled or undisputed"}
+        self.rater = choices({project.rater: project.rater} if project.is_blind else raters)
         self.lane = choices(
             {"": "All, or the first that has labels", **{one.name: one.name for one in project.lanes.all()}}
         )

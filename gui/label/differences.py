@@ -27,18 +27,20 @@ class Differences(Row):
         self.all: list[Difference] = []
         self.has_raters = False
         self._tracks: Tracks = {}
-        self._current: Difference | None = None
+        self._span: tuple[int, int] | None = None
+        self._finished_at: int | None = None
         actions.add(
             "Activities",
             Command("next_difference", "Settle the next difference between raters", self.go_to_next, ("Shift+D",)),
         )
         session.tracks_changed.connect(self._find)
         session.recording_changed.connect(self._find)
+        session.player.moved.connect(self._on_move)
 
     @property
     def current(self) -> Difference | None:
-        one = self._current
-        return one if one and self._view.marks == (one.start, one.stop) else None
+        span = self._span if self._span == self._view.marks else None
+        return next((one for one in self.all if (one.start, one.stop) == span), None) if span else None
 
     def go_to_next(self) -> None:
         """After the last, it goes round to the first."""
@@ -55,6 +57,9 @@ class Differences(Row):
 
     def settle(self, label: LabelClass) -> bool:
         """Says whether there was a difference in hand."""
+        if self._finished_at == self._session.player.frame and self._view.marks is None:
+            self._session.hinted.emit("Every difference is settled. Move the playhead to label again.")
+            return True  # one key too many must not start an activity
         if (one := self.current) is None:
             return False
         track = Track(self._session.video.id, self._session.track.lane, CONSENSUS)
@@ -62,6 +67,7 @@ class Differences(Row):
             track, f"Settle as {label.name}", lambda segments: paint(segments, [Segment(one.start, one.stop, label.id)])
         )
         self.go_to_next()
+        self._finished_at = None if self.current else self._session.player.frame
         return True
 
     def chip(self) -> Chip | None:
@@ -95,12 +101,15 @@ class Differences(Row):
         return " · ".join(f"{rater}: {label.name}{f' ({label.key})' * bool(label.key)}" for rater, label in labels)
 
     def _take_up(self, one: Difference) -> None:
-        self._current, player = one, self._session.player
+        self._span, player = (one.start, one.stop), self._session.player
         player.pause()
         self._view.set_marks((one.start, one.stop))
         player.seek(one.start)
         left = counted(sum(other.settled_as is None for other in self.all), "difference")
         self._session.hinted.emit(f"{left} to go. A class's key settles this one, Shift+D skips it, and Esc stops.")
+
+    def _on_move(self, frame: int) -> None:
+        self._finished_at = self._finished_at if frame == self._finished_at else None
 
     def _find(self) -> None:
         session = self._session

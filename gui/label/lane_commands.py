@@ -1,11 +1,15 @@
 """Adding, renaming and choosing lanes."""
 
+from dataclasses import replace
+from functools import partial
+
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
+from ...core.labels import SET_ASIDE, Track, new_id
 from ..actions import Actions, Command
 from ..session import Session
-from ..widgets import ask_text
+from ..widgets import ask_text, menu_text
 
 
 class LaneCommands:
@@ -16,16 +20,33 @@ class LaneCommands:
             Command("next_lane", "Work in the next lane", self._next, ("Ctrl+L",)),
             Command("add_lane", "Add a lane…", self._add),
             Command("rename_lane", "Rename this lane…", self._rename),
-            Command("delete_lane", "Delete this lane, in every video", self._delete),
+            Command("delete_lane", "Delete this lane, for every rater and video", self._delete),
         )
 
-    def offer_menu(self, where: QPoint) -> None:
-        menu = QMenu(self._parent)
+    def offer_menu(self, where: QPoint, track: Track) -> None:
+        menu, segments = QMenu(self._parent), self._session.project.segments
+        if track.rater.endswith(SET_ASIDE):
+            owner = menu_text(track.rater.removesuffix(SET_ASIDE))
+            menu.addAction(f"Keep this version in place of {owner}'s", partial(self._keep, track))
+        menu.addAction(
+            "Delete this row's labels, in this video",
+            lambda: segments.change(track, f"Delete {track.rater}'s labels", lambda _: []),
+        )
+        menu.addSeparator()
         menu.addActions([self._actions[name] for name in ("add_lane", "rename_lane", "delete_lane")])
         menu.popup(where)
 
+    def _keep(self, track: Track) -> None:
+        project = self._session.project
+        kept = [replace(one, id=new_id()) for one in project.segments.of(track)]
+        with project.store.edit("Keep the copy's version"):
+            project.segments.change(track, "", lambda _: [])
+            project.segments.change(
+                replace(track, rater=track.rater.removesuffix(SET_ASIDE)), "", lambda _: kept, by_hand=False
+            )
+
     def _next(self) -> None:
-        tracks = list(self._session.tracks)
+        tracks = [track for track in self._session.tracks if self._session.may_edit(track.rater)]
         self._session.activate(tracks[(tracks.index(self._session.track) + 1) % len(tracks)])
 
     def _add(self) -> None:
@@ -42,4 +63,6 @@ class LaneCommands:
 
     def _delete(self) -> None:
         self._session.project.lanes.delete(self._session.track.lane)
-        self._session.told.emit("Deleted the lane and its labels. Undo brings them back.", False)
+        self._session.told.emit(
+            "Deleted the lane, with every rater's labels in every video. Undo brings them back.", False
+        )

@@ -24,9 +24,9 @@ class TrackRow(Row):
     height = 30
 
     def __init__(
-        self, session: Session, view: TimelineView, track: Track, menu_at: Callable[[QPoint, bool], None]
+        self, session: Session, view: TimelineView, track: Track, menu_at: Callable[[QPoint, Track | None], None]
     ) -> None:
-        """`menu_at` is told whether the click was on the row's title."""
+        """`menu_at` gets the track, if the click was on its title or it is somebody else's."""
         super().__init__()
         self._session, self._view, self._track, self._menu_at = session, view, track, menu_at
         self._grabbed: tuple[int, float, Sequence[Segment]] = (0, 0.0, ())
@@ -90,7 +90,9 @@ class TrackRow(Row):
             f"{format_time(start, 2)} to {format_time(stop, 2)} ({stop - start:.1f} s)",
             segment.note,
         ]
-        if segment.open_from is not None:
+        if not self._session.may_edit(self._track.rater):
+            lines.append(f"Only {self._track.rater} can change this. See Edit ▸ Who is labelling.")
+        elif segment.open_from is not None:
             lines.append(
                 "Nobody has set this end or watched the hatched part, so training leaves it out.\n"
                 "Enter confirms it, and Esc ends it at the playhead."
@@ -138,7 +140,7 @@ class TrackRow(Row):
         if x >= GUTTER:
             self._session.player.pause()
             self._session.player.seek(self.time_scale.frame_at(x))
-        self._menu_at(where, x < GUTTER)
+        self._menu_at(where, self._track if x < GUTTER or not self._session.may_edit(self._track.rater) else None)
 
     def _target(self, x: float) -> int:
         (boundary, _, segments), scale = self._grabbed, self.time_scale
@@ -146,6 +148,8 @@ class TrackRow(Row):
         return min(max(scale.clock.nearest_boundary(scale.seconds_at(x)), lowest), highest)
 
     def _boundary_near(self, x: float) -> int | None:
+        if not self._session.may_edit(self._track.rater):
+            return None
         scale = self.time_scale
         near = segment_edits.overlapping(
             self.segments, scale.frame_at(x - _GRAB_PIXELS) - 1, scale.frame_at(x + _GRAB_PIXELS) + 2

@@ -64,8 +64,8 @@ class LabelWorkspace(Workspace):
     def delete(self) -> None:
         self.activities.delete()
 
-    def _offer_menu(self, where: QPoint, is_on_title: bool) -> None:
-        (self._lanes if is_on_title else self.activities).offer_menu(where)
+    def _offer_menu(self, where: QPoint, track: Track | None) -> None:
+        self._lanes.offer_menu(where, track) if track else self.activities.offer_menu(where)
 
     def _refresh(self) -> None:
         if not self.is_active:
@@ -92,7 +92,7 @@ class LabelWorkspace(Workspace):
         }
         for track, row in self.track_rows.items():
             lane = lanes.get(track.lane, "")
-            row.refresh(f"{lane} · {track.rater}" if has_other_raters else lane, track == session.track)
+            row.refresh(f"{lane}\n{track.rater}" if has_other_raters else lane, track == session.track)
         return list(self.track_rows.values())
 
     def _show_prediction(self) -> None:

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from ...core.claiming import Claim, claim_for
 from ...core.colours import PALETTE
 from ...core.contour_edits import Pieces
-from ...core.labels import Contour, Instrument, Point
+from ...core.errors import UserError
+from ...core.labels import SET_ASIDE, Contour, Instrument, Point
 from ...core.proposals import Place, Proposal
 from ..canvas import Canvas
 from ..session import Session
@@ -115,6 +116,8 @@ class Outlines(QObject):
         """
         project = self.session.project
         with self._editing(description):
+            if of and not self.session.may_edit(of.rater.removesuffix(SET_ASIDE)):
+                raise UserError(f"That contour is {of.rater}'s. Only they can change it: see Edit ▸ Who is labelling.")
             instrument = of.instrument if of else self.active or self._new_instrument()
             self._settle(instrument, frame, keeps=not starts_afresh)
             project.contours.change(instrument, frame, description, edit, of.rater if of else "")
@@ -122,20 +125,18 @@ class Outlines(QObject):
 
     def claim(self, pieces: Pieces, clicks: Sequence[Point]) -> Claim:
         """For an outline clicked in this frame."""
+        rater = self.session.project.rater
         frame, in_turn = self.session.player.frame, [one for one in (self.active, *self.instruments) if one]
-        here = [one for one in self.contours if one.instrument not in self.proposals]
+        here = [one for one in self.contours if one.instrument not in self.proposals and one.rater == rater]
         return claim_for(
             pieces, clicks, here, [one for step in (-1, 0, 1) for one in self.shown_in(frame + step)], in_turn
         )
 
     def accept(self, frame: int, claim: Claim) -> None:
         with self._editing("Accept outline"):
-            instrument, rater = (
-                claim.instrument or self._new_instrument(),
-                claim.replaces.rater if claim.replaces else "",
-            )
+            instrument = claim.instrument or self._new_instrument()
             self._settle(instrument, frame, keeps=False)
-            self.session.project.contours.change(instrument, frame, "", lambda _: claim.pieces, rater, "model")
+            self.session.project.contours.change(instrument, frame, "", lambda _: claim.pieces, origin="model")
         self.choose(instrument)
         self.corrected.emit(instrument, frame)
 

@@ -35,7 +35,7 @@ class RibbonPage(QWidget):
         begun = sum(len(one.kinds) > 0 for one in courses)
         self.progress.setText(
             f"{begun} of {counted(len(courses), 'video')} begun · "
-            f"{format_time(seconds)} of {format_time(whole)} labelled · a click goes to that moment"
+            f"{format_time(seconds)} of {format_time(whole)} labelled without dispute · a click goes to that moment"
             if courses
             else "Add videos, and their labels appear here."
         )

@@ -92,4 +92,4 @@ class AgreementPage(QWidget):
         )
         header = ("Raters", "Frames", "Same (%)", "Cohen's kappa", "Boundaries", "Median apart (s)", "Mean apart (s)")
         self.pairs.fill((*header, "Unmatched", "Outlined frames", "Dice"), map(astuple, found.pairs))
-        self.classes.fill(("Class", "Frames", "Agreement (%)", "Kappa"), map(astuple, found.classes))
+        self.classes.fill(("Class", "Frames, over all pairs", "Agreement (%)", "Kappa"), map(astuple, found.classes))

@@ -204,3 +204,9 @@ def test_suggestions_are_tracked_new_and_more_varied_than_a_run_of_frames(scene,
         return np.sort(np.linalg.norm(poses[:, None] - poses, axis=-1))[:, 1].min()
 
     assert closest_pair(frames) > 2 * closest_pair(list(range(100, 124, 2)))
+
+
+def test_a_few_milliseconds_of_lag_are_no_reason_to_refuse(problem, scene):
+    videos = [replace(video, finds_offset=False) for video in problem.videos]
+    result = solve(replace(problem, videos=videos, start=Estimate(np.zeros(12), np.array([0.128]))))
+    assert scene.tip_error(result.mounts) < 0.5

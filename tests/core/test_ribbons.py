@@ -1,6 +1,6 @@
 import numpy as np
 
-from endolab.core.colours import MISSED_RED, PALETTE, UNKNOWN_GREY, checked_colour
+from endolab.core.colours import MISSED_RED, PALETTE, UNKNOWN_GREY, checked_colour, least_used_colour
 from endolab.core.labels import LabelClass, Segment
 from endolab.core.predictions import Prediction
 from endolab.core.ribbons import predicted_ribbon
@@ -31,3 +31,10 @@ def test_open_ends_and_disagreements_are_unlabelled():
 
 def test_no_colour_of_the_palette_looks_grey_or_red():
     assert tuple(map(checked_colour, PALETTE)) == PALETTE
+
+
+def test_dozens_of_classes_each_get_a_colour_that_is_neither_grey_nor_red():
+    colours = []
+    for _ in range(50):
+        colours.append(checked_colour(least_used_colour(colours)))
+    assert len(set(colours)) == 50

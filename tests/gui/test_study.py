@@ -53,21 +53,26 @@ def rated(project, recording):
 
 def test_one_key_settles_each_difference(rated, user):
     before = every_label(rated)
-    user.press("Shift+D", "1", "2")
+    user.session.activate(list(user.session.tracks)[1])
+    assert user.session.track.rater == "AB"
+    user.press("Shift+D", "1", "2", "3")
     settled = [one[3:6] for one in every_label(rated) if one[2] == CONSENSUS]
     assert (settled, every_label(rated)[:5]) == ([(100, 120, "marking"), (190, 200, "injection")], before)
     assert user.window.timeline.view.marks is None
 
 
 def test_working_blind_hides_the_others_everywhere(rated, user):
-    user.press("Ctrl+2")
+    user.press("Shift+D", "Ctrl+2")
     user.window.commands["blind"].trigger()
+    assert user.window.workspaces.current.differences.chip() is None
+    user.go_to(0)
     assert ([one.rater for one in user.session.tracks], user.window.outlines.contours) == (["AB"], [])
     for key in ("Ctrl+2", "Ctrl+U"):
         user.window.banner.hide()
         user.press(key)
         assert ("blind" in user.message, user.window.workspaces.tabs.currentIndex()) == (True, 0)
     user.window.commands["blind"].trigger()
+    user.go_to(0)
     assert (len(user.session.tracks), len(user.window.outlines.contours)) == (2, 1)
 
 

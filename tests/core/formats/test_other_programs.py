@@ -47,6 +47,13 @@ def areas(project, recording):
         ("Frame,Phase\n8.0E+00,cut\n9,CUT.\n", [(8, 10, "cut")]),
         ("0\t1.0\n25\t1.0\n", [(0, 50, "CalotTriangleDissection")]),
         ("Time,Behavior,Status\n1,a,START\n2,A,Stop\n", [(25, 50, "a")]),
+        ("Phase,Start frame,End frame\nA,0,19\nB,20,29\nA,40,49\n", [(0, 20, "A"), (20, 30, "B"), (40, 50, "A")]),
+        ("Phase,start_frame,stop_frame\nA,0,19\nB,20,29\n", [(0, 19, "A"), (20, 29, "B")]),
+        ("Phase,First frame,Last frame\nA,5,5\n", [(5, 6, "A")]),
+        (
+            "Video,Reviewer,Phase,start_time,End\ncase01,X,A,0,1\n,,B,1,2\n,Y,B,0,2\n",
+            [(0, 25, "A"), (25, 50, "B"), (0, 50, "B")],
+        ),
         ("Time,Phase\n0:01,A\n0:04,B\n", [(25, 100, "A"), (100, 250, "B")]),
         ("Label,Start (s),Duration\nA,1,2\n", [(25, 75, "A")]),
         ("Label,start_ms,end_ms\nA,1000,2400\n", [(25, 60, "A")]),
@@ -266,3 +273,11 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(project, tmp_path, mo
         archive.writestr("sheet", " " * 2 * 10**6)
     with pytest.raises(UserError, match="unpacks to over 1 MB"):
         import_labels(project.folder, [tmp_path / "a.xlsx"])
+
+
+def test_an_out_of_body_mark_does_not_give_way_unasked_and_all_bad_rows_are_named(load):
+    load("case01.csv", "label,start_time,stop_time\nOut-of-body,1,2\n")
+    with pytest.raises(UserError, match="--replace"):
+        load("case01.csv", "label,start_time,stop_time\nmarking,0,3\n")
+    with pytest.raises(UserError, match=r"(?s)line 2: .*line 4: "):
+        load("case01.csv", "label,start_time,stop_time\na,x,3\nb,3,4\n,4,5\n")

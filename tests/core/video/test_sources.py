@@ -9,8 +9,8 @@ def test_files_in_a_row_are_one_recording_that_is_found_again(endolab, project, 
     spans = {"part10.mp4": range(70, 100), "part2.mp4": range(30, 70), "part1.mp4": range(30)}
     for name, span in spans.items():
         write_video(tmp_path / "split" / name, map(numbered, span))
-    for _ in range(2):
-        assert endolab("add", project.folder, tmp_path / "split", "--join").status == 0
+    for paths in (sorted((tmp_path / "split").iterdir()), [tmp_path / "split"]):
+        assert endolab("add", project.folder, *paths, "--join").status == 0
     recording = project.recordings.named("part1")
     assert (len(project.recordings.all()), recording.frames, recording.duration) == (2, 100, 4)
 
