@@ -33,6 +33,8 @@ class Footage:
     clock: Clock
     aperture: Aperture
     outlines: Outlines
+    withheld: frozenset[int] = frozenset()
+    """Outlined frames that are marked out of body, and so stay out of the report."""
 
 
 def footage_in_files(setup: Setup, folder: Path, cache: Path, progress: Progress = SILENT) -> list[Footage]:

@@ -11,6 +11,7 @@ from ..core.files import fingerprint, relative_path
 from ..core.formats.masks import write_outlines
 from ..core.jobs.progress import SILENT, Progress
 from ..core.labels import BY_MODEL, Recording
+from ..core.out_of_body import out_of_body_frames
 from ..core.outputs import check_output
 from ..core.project import Project
 from ..core.project.adding import add_videos
@@ -120,7 +121,9 @@ def problem_in(stored: StoredCalibration, setup: Setup, progress: Progress = SIL
     for take, step in progress.over(setup.recording):
         recording = stored.recording(take)
         video = stored.project.recordings.video(recording)
-        footage.append(Footage(recording.name, video, *look_at(video, step), stored.outlines(take)))
+        outlines, is_marked = stored.outlines(take), out_of_body_frames(stored.project, recording)
+        withheld = frozenset(frame for frame in outlines if is_marked[frame])
+        footage.append(Footage(recording.name, video, *look_at(video, step), outlines, withheld))
     origins = [
         one for take in setup.recording for one in stored.project.contours.origins(stored.instrument(take) or "")
     ]

@@ -58,10 +58,14 @@ def write_report(
         "<h2>Before and after</h2><p>The contour is blue, the nominal model orange, and the calibrated one green.</p>",
     ]
     tracked = sorted(
-        (place for place, one in enumerate(result.frames) if one.status != "untracked"),
+        (
+            place
+            for place, one in enumerate(result.frames)
+            if one.status != "untracked" and one.frame not in footage[one.recording].withheld
+        ),
         key=lambda place: -(result.frames[place].error_mm or np.inf),
     )
-    for place, _ in progress.named("Writing the report").over(tracked[:: -(-len(tracked) // _MOST_PICTURES)]):
+    for place, _ in progress.named("Writing the report").over(tracked[:: max(-(-len(tracked) // _MOST_PICTURES), 1)]):
         view, recording = problem.views[place], result.recordings[problem.views[place].take]
         with footage[view.take].video.open() as reader:
             picture = (

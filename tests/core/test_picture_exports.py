@@ -1,9 +1,12 @@
+import re
+
 import av
 import cv2
 import numpy as np
 import pytest
 from samples import label, number_on, numbered, write_video
 
+from endolab.calibration.in_project import open_job, report_on_project, solve_in_project
 from endolab.core.labels import Piece
 from endolab.core.out_of_body import mark_out_of_body
 from endolab.core.project import Project
@@ -101,3 +104,13 @@ def test_codes_are_understood_on_the_way_back(endolab, study, tmp_path):
     endolab("export", project.folder, tmp_path / "out.csv", "--codes")
     assert "Jane" not in (tmp_path / "out.csv").read_text()
     assert endolab("import", project.folder, tmp_path / "out.csv", "--json").json["already_there"] == 4
+
+
+def test_a_calibration_report_has_no_picture_from_outside_the_body(job, tmp_path):
+    with Project.create(tmp_path / "study") as project:
+        open_job(project.folder, job)
+        solve_in_project(project.folder)
+        mark_out_of_body(project, project.recordings.all()[0], 0, 180)
+        report_on_project(project.folder, tmp_path / "report.html")
+    frames = re.findall(r"frame (\d+): \w+</figcaption>", (tmp_path / "report.html").read_text(encoding="utf-8"))
+    assert sorted(frames) == ["185", "195"]

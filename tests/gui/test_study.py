@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtWidgets import QDialog
-from samples import every_label, label, write_pictures
+from samples import every_label, label, number_on, numbered, write_pictures, write_video
 
 from endolab.core.labels import CONSENSUS, Piece
 from endolab.core.project import Project
+from endolab.core.project.adding import add_videos
 
 
 def dialog_of(user):
@@ -111,3 +112,19 @@ def test_a_dropped_folder_of_pictures_keeps_its_numbers(start, tmp_path):
     user.settle()
     user.go_to(270)
     assert user.player.frame == 2
+
+
+def test_playing_and_stepping_back_across_joined_files(start, tmp_path):
+    parts = [write_video(tmp_path / f"{first}.mp4", map(numbered, range(first, first + 20))) for first in (10, 30)]
+    with Project.create(tmp_path / "joined") as project:
+        add_videos(project.folder, parts, join=True)
+    user = start(project.folder)
+    user.go_to(17)
+    user.press("Space")
+    user.wait_for(lambda: user.player.frame > 21)
+    user.press("Space")
+    user.go_to(21)
+    for frame in (20, 19, 18):
+        user.press("Left")
+        user.wait_for(lambda frame=frame: user.player.frame == frame and user.player.is_exact)
+        assert number_on(user.player.picture.pixels) == frame + 10
