@@ -59,14 +59,16 @@ def timed(app, act):
 
 def wait(app, condition):
     while not condition():
+        time.sleep(0.002)
         app.processEvents()
 
 
 def measure(app, folder):
     started, window = time.perf_counter(), open_window([folder])
     session, outlines = window.session, window.outlines
-    wait(app, lambda: session.player.is_exact)
-    print(f"Opens in {time.perf_counter() - started:.2f} s, until the first picture.")
+    for what, condition in (("labels", lambda: session.segments), ("exact frame", lambda: session.player.is_exact)):
+        wait(app, condition)
+        print(f"The window shows its {what} after {time.perf_counter() - started:.2f} s.")
     session.jobs.cancel_all(wait=True)
     recordings, classes = session.project.recordings.all(), list(session.classes.values())
     activities = window.workspaces.current.activities

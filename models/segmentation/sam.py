@@ -32,7 +32,9 @@ class Encoded:
     @torch.inference_mode()
     def __init__(self, sam: Sam, sight: Sight) -> None:
         self._sam, self.sight = sam, sight
-        self._embeddings = sam.network.get_image_embeddings(as_input(sight.rgb, sam.network))
+        self._embeddings = [
+            one.contiguous() for one in sam.network.get_image_embeddings(as_input(sight.rgb, sam.network))
+        ]
         self._steps: list[tuple[Click | Box, np.ndarray]] = []
 
     def outline(self, prompt: Prompt) -> Pieces:
@@ -86,7 +88,7 @@ def _whole(fields: np.ndarray, guesses: np.ndarray) -> np.ndarray:
     """A shaft alone can look as likely as its instrument, so of the likeliest answers the largest count."""
     areas = np.count_nonzero(fields > 0, axis=(1, 2)) * (guesses >= _NEARLY * guesses.max())
     weights = guesses * (areas >= _NEARLY * areas.max())
-    return np.tensordot(weights / weights.sum(), fields, 1)
+    return np.average(fields, 0, weights)  # not by a matrix product, whose idle threads would slow the next click
 
 
 def _points(prompt: Prompt, is_inside: bool) -> list[Point]:
