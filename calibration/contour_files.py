@@ -23,6 +23,8 @@ def read_outlines(path: Path, size: tuple[int, int], tool: str | None) -> Outlin
         except NotLabels:
             if not is_in_folder:
                 raise
+    if len(videos := sorted({shape.video for shape in shapes})) > 1:
+        raise UserError(f"{path} has contours of several videos: {listed(videos)}. Give each recording its own.")
     names = sorted({shape.label for shape in shapes if not shape.label.startswith("Class ")})
     if len(names) > 1:
         shapes = [shape for shape in shapes if name_key(shape.label) == name_key(tool or "")]

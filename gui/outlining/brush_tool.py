@@ -83,7 +83,8 @@ class BrushTool(Tool):
         The brush leaves the others alone while the active one has yet to be outlined here.
         """
         outlines = self._outlines
-        in_turn = sorted(outlines.contours, key=lambda one: one.instrument != outlines.active)
+        own = (one for one in outlines.contours if outlines.session.may_edit(one.rater))
+        in_turn = sorted(own, key=lambda one: one.instrument != outlines.active)
         if not self._erases and not (in_turn and in_turn[0].instrument == outlines.active):
             return None
         return next((one for one in in_turn if gap_to(one.pieces, stroke) < radius), None)

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import cv2
@@ -6,6 +7,7 @@ import pytest
 import trimesh
 
 from endolab.calibration.camera_files import read_camera
+from endolab.calibration.contour_files import read_outlines
 from endolab.calibration.instruments.loading import load_model
 from endolab.calibration.setup import InstrumentSetup, Shape, read_setup, write_setup
 from endolab.core.errors import UserError
@@ -141,3 +143,16 @@ def test_a_bad_job_names_its_key(tmp_path, text, cause):
     (tmp_path / "job.toml").write_text(text)
     with pytest.raises(UserError, match=cause):
         read_setup(tmp_path / "job.toml")
+
+
+def test_a_job_takes_the_tools_contours_from_any_contour_file(tmp_path):
+    def write(picture, *labels):
+        shapes = [{"label": name, "points": [[x, 0], [9, 0], [9, 9]]} for x, name in enumerate(labels)]
+        (tmp_path / f"{picture}.json").write_text(json.dumps({"shapes": shapes}))
+
+    write("case_7", "hook", "Grasper")
+    [(frame, [piece])] = read_outlines(tmp_path, (64, 48), "grasper").items()
+    assert (frame, piece.outline[0]) == (7, (0.5, -0.5))
+    write("other_8", "grasper")
+    with pytest.raises(UserError, match="several videos: case, other"):
+        read_outlines(tmp_path, (64, 48), "grasper")
