@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -54,6 +55,22 @@ class Camera:
             rays = np.concatenate([np.sin(angles) * unit(plane), np.cos(angles)], -1)
             aim += pixels - self.project(rays)
         return rays
+
+    @cached_property
+    def pixel_rays(self) -> np.ndarray:
+        """Through the centre of every pixel, by row and column."""
+        return self.rays(np.indices(self.frame[::-1], float)[::-1].transpose(1, 2, 0))
+
+    def as_values(self) -> dict[str, Any]:
+        """For JSON."""
+        lens = {"matrix": self.matrix.tolist(), "distortion": self.distortion.tolist(), "is_fisheye": self.is_fisheye}
+        return lens | {"size": list(self.frame)}
+
+    @classmethod
+    def of_values(cls, values: dict[str, Any]) -> "Camera":
+        width, height = map(int, values["size"])
+        matrix, distortion = np.array(values["matrix"], float).reshape(3, 3), np.array(values["distortion"], float)
+        return cls(matrix, distortion, (width, height), bool(values["is_fisheye"]))
 
     def for_video(self, size: tuple[int, int]) -> "Camera":
         if self.size not in (None, size):

@@ -37,25 +37,20 @@ class Footage:
     """Outlined frames that are marked out of body, and so stay out of the report."""
 
 
-def footage_in_files(setup: Setup, folder: Path, cache: Path, progress: Progress = SILENT) -> list[Footage]:
+def footage_in_files(
+    setup: Setup, folder: Path, cache: Path, progress: Progress = SILENT, needs_contours: bool = True
+) -> list[Footage]:
     footage: list[Footage] = []
     for take, step in progress.over(setup.recording):
-        if not take.contours:
+        if needs_contours and not take.contours:
             raise UserError(
                 f"The job names no contours for {take.video}. Draw some in the window, or name a folder of masks."
             )
         video = VideoFile.at(folder / take.video, cache)
         clock, aperture = look_at(video, step)
         name = free_name(video.path, (other.name for other in footage))
-        footage.append(
-            Footage(
-                name,
-                video,
-                clock,
-                aperture,
-                read_outlines(folder / take.contours, aperture.size, setup.instrument.tool),
-            )
-        )
+        outlines = read_outlines(folder / take.contours, aperture.size, setup.instrument.tool) if take.contours else {}
+        footage.append(Footage(name, video, clock, aperture, outlines))
     return footage
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from .camera import Camera
+from .instruments.linkage import Linkage
 from .instruments.model import Model
 from .tracking import Tracking
 from .transforms import Transform
@@ -22,6 +23,8 @@ class Rig:
     camera: Camera | None = None
     cameras_in_file: int = 0
     model: Model | None = None
+    linkage: Linkage | None = None
+    """With few faces."""
     takes: dict[str, TakeRig] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
     """By step: video, camera, tracker or instrument."""

@@ -11,7 +11,8 @@ from ..core.project import Project
 from ..core.words import counted
 from .camera_files import read_camera, read_cameras
 from .gathering import look_at
-from .instruments.loading import load_model
+from .instruments.linkage import Linkage
+from .instruments.loading import load_linkage, load_model
 from .instruments.model import Model
 from .rig import LogPreview, Rig, TakeRig
 from .setup import InstrumentSetup, Setup
@@ -23,7 +24,7 @@ from .tracking import Tracking
 _cached_look = lru_cache(16)(look_at)
 
 
-def load_rig(folder: Path, setup: Setup, progress: Progress = SILENT) -> Rig:
+def load_rig(folder: Path, setup: Setup, with_linkage: bool = False, progress: Progress = SILENT) -> Rig:
     rig = Rig()
     with _noted(rig, "camera"):
         if setup.camera:
@@ -33,6 +34,7 @@ def load_rig(folder: Path, setup: Setup, progress: Progress = SILENT) -> Rig:
         if setup.instrument.mesh or setup.instrument.shape:
             rig.model = model_of(setup.instrument, folder)
             rig.model.check_size()
+            rig.linkage = _cached_linkage(*_key(setup.instrument, folder)) if with_linkage else None
     with Project(folder) as project:
         for take in setup.recording:
             own = rig.takes[take.video] = TakeRig()
@@ -51,8 +53,12 @@ def load_rig(folder: Path, setup: Setup, progress: Progress = SILENT) -> Rig:
 
 
 def model_of(instrument: InstrumentSetup, folder: Path) -> Model:
+    return _cached_model(*_key(instrument, folder))
+
+
+def _key(instrument: InstrumentSetup, folder: Path) -> tuple[str, Path, tuple[int, ...]]:
     geometry = instrument.but(tool=None, marker_from_tip=None).model_dump_json()
-    return _cached_model(geometry, folder, _changed([folder / instrument.mesh] if instrument.mesh else []))
+    return geometry, folder, _changed([folder / instrument.mesh] if instrument.mesh else [])
 
 
 def preview_log(paths: Sequence[Path], progress: Progress = SILENT) -> LogPreview:
@@ -82,6 +88,11 @@ def _cached_log(paths: tuple[Path, ...], conventions: Conventions, changed: tupl
 @lru_cache(2)
 def _cached_model(geometry: str, folder: Path, changed: tuple[int, ...]) -> Model:
     return load_model(InstrumentSetup.model_validate_json(geometry), folder)
+
+
+@lru_cache(2)
+def _cached_linkage(geometry: str, folder: Path, changed: tuple[int, ...]) -> Linkage:
+    return load_linkage(InstrumentSetup.model_validate_json(geometry), folder).rough
 
 
 def _summary(log: TrackerLog) -> str:

@@ -5,6 +5,7 @@ the surface turns away, and what is left winds once around every face's picture.
 whole mesh.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,8 @@ class Outline:
     """Their middles, in the camera's frame."""
     directions: np.ndarray
     """Of their edges, in the camera's frame."""
+    parts: np.ndarray
+    """Which of several meshes each belongs to."""
 
     @property
     def middles(self) -> np.ndarray:
@@ -37,13 +40,13 @@ class Outline:
 
 
 class Silhouette:
-    def __init__(self, mesh: Mesh, camera: Camera, camera_from_tip: Transform) -> None:
+    def __init__(self, meshes: Mesh | Sequence[Mesh], camera: Camera, camera_from_mesh: Transform) -> None:
+        """Several meshes come with a stack of poses."""
         self._camera = camera
-        edges, edge_of_side, runs_with = mesh.edges
-        facing = np.sign(mesh.planes @ inverse(camera_from_tip)[:, 3])
-        weights = np.bincount(edge_of_side, (runs_with * facing[:, None]).ravel(), len(edges))
-        turning = np.flatnonzero(weights)
-        ends = moved(camera_from_tip, mesh.vertices[edges[turning]])
+        poses = camera_from_mesh.reshape(-1, 4, 4)
+        found = list(map(_turning_edges, [meshes] if isinstance(meshes, Mesh) else meshes, poses, inverse(poses)))
+        ends, weights = map(np.concatenate, zip(*found, strict=True))
+        parts = np.repeat(np.arange(len(found)), [len(own) for own, _ in found])
 
         # The lens bends straight edges, so each is cut into steps of equal angle.
         distances = lengths(ends)
@@ -54,8 +57,8 @@ class Silhouette:
         share = (near / (near + far))[:, None]
         points = ends[edge, 0] * (1 - share) + ends[edge, 1] * share
         pixels, first = camera.project(points), np.flatnonzero(step < counts[edge])
-        self._starts, self._stops, self._weights = pixels[first], pixels[first + 1], weights[turning][edge[first]]
-        self._ends = points[first], points[first + 1]
+        self._starts, self._stops, self._weights = pixels[first], pixels[first + 1], weights[edge[first]]
+        self._ends, self._parts = (points[first], points[first + 1]), parts[edge[first]]
 
     def mask(self) -> np.ndarray:
         return Coverage(self._starts, self._stops, self._weights, self._camera.frame).mask()
@@ -71,4 +74,12 @@ class Silhouette:
         is_seen &= self._camera.faces(points)
         is_seen &= ~coverage.at((middles + normals * 0.75 / _ROWS_PER_PIXEL) * finer) & along.any(axis=1)
         directions = self._ends[1][is_seen] - self._ends[0][is_seen]
-        return Outline(self._starts[is_seen], self._stops[is_seen], normals[is_seen], points[is_seen], directions)
+        starts, stops = self._starts[is_seen], self._stops[is_seen]
+        return Outline(starts, stops, normals[is_seen], points[is_seen], directions, self._parts[is_seen])
+
+
+def _turning_edges(mesh: Mesh, camera_from_mesh: Transform, mesh_from_camera: Transform) -> tuple[np.ndarray, ...]:
+    """Their ends in the camera's frame, and how often each is left over."""
+    weights = mesh.boundaries @ np.sign(mesh.planes @ mesh_from_camera[:, 3])
+    turning = np.flatnonzero(weights != 0)
+    return moved(camera_from_mesh, mesh.vertices[mesh.edges[turning]]), weights[turning]

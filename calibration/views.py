@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.labels import Piece, Ring
 from ..core.raster import depths
+from ..core.video.aperture import aperture_mask, whole_frame
 from .transforms import lengths, unit
 
 _MOST_POINTS = 220
@@ -24,10 +25,17 @@ class Aperture:
 
     corners: np.ndarray
     size: tuple[int, int]
+    covered: np.ndarray | None = None
+    """Where something else is in the way."""
+
+    @classmethod
+    def whole(cls, size: tuple[int, int]) -> "Aperture":
+        return cls(whole_frame(size), size)
 
     @cached_property
     def mask(self) -> np.ndarray:
-        return cv2.fillConvexPoly(np.zeros(self.size[::-1], np.uint8), self.corners, (1,)).astype(bool)
+        inside = aperture_mask(self.corners, self.size).astype(bool)
+        return inside if self.covered is None else inside & ~self.covered
 
     def holds(self, points: np.ndarray) -> np.ndarray:
         """Whether they are clear of the rim."""

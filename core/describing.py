@@ -89,7 +89,7 @@ def _video(path: Path, progress: Progress) -> Description:
 
 
 def _model(path: Path) -> Description:
-    card = asdict(ModelCard.of_model(path))
+    card = asdict(ModelCard.of_model(path, task=None))
     del card["class_ids"], card["lane_id"]
     return {"kind": "model", **card, "trained_on": len(card["trained_on"])}
 

@@ -14,6 +14,7 @@ from .errors import UserError
 FORMAT_VERSION = 1
 METADATA_KEY = "endolab"
 MODEL_SUFFIX = ".endomodel"
+ACTIVITY = "activity"
 IMPORTED = "imported"
 """The method of predictions that came with no card."""
 
@@ -32,7 +33,7 @@ class ModelCard:
     """The videos' fingerprints, which say nothing of their names or content."""
     settings: dict[str, Any]
     """All that the model's code needs to rebuild it and its preprocessing."""
-    task: str = "activity"
+    task: str = ACTIVITY
 
     @property
     def title(self) -> str:
@@ -55,11 +56,15 @@ class ModelCard:
             raise UserError(f"{source} is damaged, or is not from EndoLab.") from None
 
     @classmethod
-    def of_model(cls, path: Path) -> "ModelCard":
+    def of_model(cls, path: Path, task: str | None = ACTIVITY) -> "ModelCard":
+        """With no task, any will do."""
         if not path.is_file():
             raise UserError(f"There is no model at {path}. Check the path, or train one.")
         try:
             with safe_open(path, framework="numpy") as file:
-                return cls.from_json((file.metadata() or {}).get(METADATA_KEY, ""), path)
+                card = cls.from_json((file.metadata() or {}).get(METADATA_KEY, ""), path)
         except SafetensorError:
             raise UserError(f"{path} is damaged, or is not an EndoLab model. Copy or train it again.") from None
+        if task not in (None, card.task):
+            raise UserError(f"{path} is a model of {card.task}, and this needs one of {task}. Choose another.")
+        return card

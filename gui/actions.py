@@ -9,7 +9,20 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from . import theme
 
-MENUS = ("File", "Edit", "Play", "Activities", "Review", "Instruments", "Model", "Calibration", "Study", "View", "Help")
+MENUS = (
+    "File",
+    "Edit",
+    "Play",
+    "Activities",
+    "Review",
+    "Instruments",
+    "Model",
+    "Calibration",
+    "Pose",
+    "Study",
+    "View",
+    "Help",
+)
 
 
 class Needs(IntEnum):

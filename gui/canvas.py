@@ -92,7 +92,7 @@ class Canvas(QWidget):
         self.tool = Tool()
         self.overlays: list[Callable[[QPainter], None]] = []
         """Painted in the widget's own coordinates. `view` maps the video's pixels to them."""
-        self.chip_sources: list[Callable[[], Chip | None]] = []
+        self.chip_sources: list[Callable[[], Chip | list[Chip] | None]] = []
         self._zoom, self._centre = 1.0, QPointF(0.5, 0.5)
         self._pan_from: QPointF | None = None
         self._tool_has_mouse = False
@@ -179,7 +179,12 @@ class Canvas(QWidget):
                 painter.save()
                 paint(painter)
                 painter.restore()
-            paint_chips(painter, QPointF(10, 10), [chip for source in self.chip_sources if (chip := source())])
+            offered = filter(None, (source() for source in self.chip_sources))
+            paint_chips(
+                painter,
+                QPointF(10, 10),
+                [chip for own in offered for chip in (own if isinstance(own, list) else [own])],
+            )
             is_stand_in = not session.player.is_exact and not session.player.direction
             remark = "Preview" if is_stand_in else "This frame is damaged" if picture.is_damaged else self.tool.hint
             paint_chips(painter, QPointF(10, self.height() - 36), [Chip(remark)] if remark else [])

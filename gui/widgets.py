@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QColorDialog,
     QComboBox,
     QHBoxLayout,
@@ -37,6 +38,12 @@ def button(text: str, run: Callable[[], object], role: str = "") -> QPushButton:
     widget.setProperty("role", role)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: run())
+    return widget
+
+
+def check_box(text: str, is_checked: bool = True) -> QCheckBox:
+    widget = QCheckBox(menu_text(text))
+    widget.setChecked(is_checked)
     return widget
 
 

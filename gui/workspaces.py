@@ -27,6 +27,7 @@ WORKSPACES = {
     "Label": Entry("endolab.gui.label.workspace:LabelWorkspace", ("Activities", "Model")),
     "Review": Entry("endolab.gui.review.workspace:ReviewWorkspace", ("Review", "Model"), shows_others=True),
     "Calibrate": Entry("endolab.gui.calibrate.workspace:CalibrateWorkspace", ("Calibration",)),
+    "Pose": Entry("endolab.gui.pose.workspace:PoseWorkspace", ("Pose",)),
 }
 
 

@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save
 
 from ..core.errors import UserError
 from ..core.files import write_whole
-from ..core.model_card import METADATA_KEY, ModelCard
+from ..core.model_card import ACTIVITY, METADATA_KEY, ModelCard
 
 Tensors = Mapping[str, torch.Tensor]
 _DIGEST = "digest"
@@ -29,8 +29,8 @@ def save_artefact(path: Path, card: ModelCard, tensors: Tensors) -> None:
     write_whole(path, save(stored, {METADATA_KEY: card.to_json()}))
 
 
-def load_artefact(path: Path) -> tuple[ModelCard, dict[str, torch.Tensor]]:
-    card = ModelCard.of_model(path)
+def load_artefact(path: Path, task: str = ACTIVITY) -> tuple[ModelCard, dict[str, torch.Tensor]]:
+    card = ModelCard.of_model(path, task)
     tensors = load_file(path)
     if bytes(tensors.pop(_DIGEST, torch.zeros(0)).tolist()) != digest_of(tensors):
         raise UserError(f"{path} is damaged. Copy or train it again.")

@@ -25,9 +25,11 @@ from ..core.prompts import Box, Click
 from ..core.words import counted
 from . import benchmark_cli
 from .options import HowToTrain, Unknown, Weights, names_in, with_training_options
+from .pose import cli as pose_cli
 
 commands = typer.Typer()
 commands.add_typer(benchmark_cli.commands, name="benchmark")
+commands.add_typer(pose_cli.commands, name="pose")
 
 
 @commands.command()
@@ -83,18 +85,14 @@ def predict(
     from ..core.model_card import ModelCard
 
     ModelCard.of_model(model)  # a wrong path is refused before torch loads
-    from ..core.project.adding import Added, add_videos
+    from ..core.project.adding import names_after_adding
     from .activity import prediction
 
     with progress_bar() as progress:
         if project:
-            files = [video for video in videos if video.exists()]
-            added = add_videos(project, files, progress.part(0, 0.05)) if files else Added()
-            names = [recording.name for recording in added.recordings] + [
-                str(video) for video in videos if video not in files
-            ]
+            names, refused = names_after_adding(project, videos, progress.part(0, 0.05))
             result = prediction.predict_in_project(model, project, names, out, device, progress.part(0.05, 1))
-            result.failures.extend(added.refused.values())
+            result.failures.extend(refused)
         else:
             with work_folder(work) as cache:
                 result = prediction.predict_files(model, videos, out, cache, device, progress)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,8 @@ DEBIAN_PACKAGE_OF = {
     "libxcb-xinerama.so.0": "libxcb-xinerama0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+DEBIAN_LLVM = "libllvm19"
+"""Rendering is several times slower without it, and aborts with older ones."""
 DEBIAN_FONT = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
 
 
@@ -42,11 +45,19 @@ def succeeds(*command: object) -> bool:
     return subprocess.call([str(word) for word in command], stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
 
 
+def is_offered(package: str) -> bool:
+    """With no lists yet, as in a new container, it probably is."""
+    has_lists = any(Path("/var/lib/apt/lists").glob("*_Packages*"))
+    return not has_lists or subprocess.run(["apt-cache", "show", package], capture_output=True).returncode == 0
+
+
 def missing_debian_packages() -> list[str]:
     if sys.platform != "linux" or not shutil.which("apt-get"):
         return []
     libraries = subprocess.run(["/sbin/ldconfig", "-p"], capture_output=True, text=True).stdout
     missing = [package for library, package in DEBIAN_PACKAGE_OF.items() if library not in libraries]
+    if not re.search(r"libLLVM\.so\.(19|[2-9]\d)", libraries) and is_offered(DEBIAN_LLVM):
+        missing.append(DEBIAN_LLVM)
     return missing if DEBIAN_FONT.exists() else [*missing, "fonts-dejavu-core"]
 
 
@@ -54,11 +65,11 @@ def install_debian_packages(packages: list[str]) -> None:
     as_root = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
     apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     if not as_root or (shutil.which("sudo") and subprocess.call([*as_root, "true"], stderr=subprocess.DEVNULL) == 0):
-        say("Installing the system's libraries for Qt and OpenGL…")
+        say("Installing the system's libraries for Qt, OpenGL and rendering…")
         succeeds(*apt, "update")
-        if succeeds(*apt, "install", "--yes", *packages):
+        if succeeds(*apt, "install", "--yes", *(one for one in packages if one != DEBIAN_LLVM or is_offered(one))):
             return
-    say(f"The window needs some system libraries. Install them with:\n  sudo apt-get install {' '.join(packages)}")
+    say(f"EndoLab needs some system libraries. Install them with:\n  sudo apt-get install {' '.join(packages)}")
 
 
 def install_python_packages(extras: str) -> None:
@@ -73,6 +84,8 @@ def install_python_packages(extras: str) -> None:
         sys.exit("Could not create .venv. On Debian and Ubuntu, run: sudo apt-get install python3-venv")
     if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}"):
         sys.exit("Installing failed for the reason above. Check the network and free disk space, then run this again.")
+    if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[render]"):
+        say("Mitsuba could not be installed here. Everything works but the rendering of training pictures.")
     stamp.write_text(wanted + extras)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
+from sample_poses import render_pictures, write_equipment
 from sample_rods import write_rods
 from samples import acted, write_video
 
@@ -126,3 +127,15 @@ def rods(tmp_path):
     with Project.create(tmp_path / "rods.endolab", "dreams", "AB") as created:
         add_videos(created.folder, [write_rods(tmp_path / "rods.mp4")])
         yield created
+
+
+@pytest.fixture(scope="session")
+def equipment(tmp_path_factory):
+    """A grasper with a wrist, and a camera with a distorting lens."""
+    return write_equipment(tmp_path_factory.mktemp("equipment"))
+
+
+@pytest.fixture(scope="session")
+def rendered(tmp_path_factory, equipment):
+    pytest.importorskip("mitsuba")
+    return render_pictures(equipment, tmp_path_factory.mktemp("rendered") / "pictures")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..transforms import lengths, unit
 
@@ -28,24 +29,28 @@ class Mesh:
         normals = np.cross(second - first, third - first)
         return np.hstack([normals, -(normals * first).sum(axis=1, keepdims=True)])
 
-    @cached_property
-    def edges(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each edge's two vertices.
+    @property
+    def edges(self) -> np.ndarray:
+        """Each edge's two vertices."""
+        return self._connections[0]
 
-        Then, for each side of each face, its edge and whether it runs with it (1) or against (−1).
-        """
-        sides = np.stack([self.faces, np.roll(self.faces, -1, axis=1)], -1).reshape(-1, 2).astype(np.int64)
-        keys, edge_of_side = np.unique(sides.min(axis=1) * len(self.vertices) + sides.max(axis=1), return_inverse=True)
-        return (
-            np.stack(np.divmod(keys, len(self.vertices)), -1),
-            edge_of_side,
-            np.sign(sides[:, 1] - sides[:, 0]).reshape(-1, 3),
-        )
+    @property
+    def boundaries(self) -> csr_array:
+        """For each edge and face: 1 if the face's boundary runs with the edge, and −1 if against."""
+        return self._connections[1]
+
+    @cached_property
+    def _connections(self) -> tuple[np.ndarray, csr_array]:
+        starts, stops = self.faces.ravel().astype(np.int64), np.roll(self.faces, -1, axis=1).ravel()
+        keys = np.minimum(starts, stops) * len(self.vertices) + np.maximum(starts, stops)
+        keys, edge_of_side = np.unique(keys, return_inverse=True)
+        boundaries = csr_array((np.sign(stops - starts).astype(float), (edge_of_side, np.arange(len(starts)) // 3)))
+        return np.stack(np.divmod(keys, len(self.vertices)), -1), boundaries
 
     @cached_property
     def shaft_direction(self) -> np.ndarray:
         """From the tip towards the handle, judged by the part that an endoscope is likely to see."""
-        ends = self.vertices[self.edges[0]]
+        ends = self.vertices[self.edges]
         points = ends[:, :1] + np.linspace(0.02, 0.98, 13)[:, None] * (ends[:, 1:] - ends[:, :1])
         distances = lengths(points)
         is_near = distances < distances.min() + _NEAR_THE_TIP_MM

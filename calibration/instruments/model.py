@@ -20,12 +20,19 @@ class Model:
 
     @property
     def size_text(self) -> str:
-        sides = (np.format_float_positional(side, 3, fractional=False, trim="-") for side in self.mesh.size)
-        return f"{' × '.join(sides)} mm"
+        return _size_text(self.mesh.size)
 
     def check_size(self) -> None:
-        if not 3 <= self.mesh.size.max() <= 2500:
-            raise UserError(
-                f"The instrument's model measures {self.size_text}, so its units are probably not {self.units}. "
-                "Check whether it is in metres or millimetres."
-            )
+        check_size(self.mesh.size, self.units)
+
+
+def check_size(size: np.ndarray, units: str) -> None:
+    if not 3 <= size.max() <= 2500:
+        raise UserError(
+            f"The instrument's model measures {_size_text(size)}, so its units are probably not {units}. "
+            "Check whether it is in metres or millimetres."
+        )
+
+
+def _size_text(size: np.ndarray) -> str:
+    return f"{' × '.join(np.format_float_positional(side, 3, fractional=False, trim='-') for side in size)} mm"

@@ -11,6 +11,7 @@ import trimesh
 from ...core.errors import UserError
 from ...core.formats.text import check_size
 from ..file_kinds import MODEL_SUFFIXES
+from .mesh import Mesh
 
 IN_METRES = (".glb", ".gltf", ".dae", ".step", ".stp", ".urdf")
 """What these formats are read into."""
@@ -30,6 +31,13 @@ def read_surface(path: Path) -> trimesh.Trimesh:
     if not len(surface.faces) or not np.isfinite(surface.vertices).all():
         raise UserError(f"{path} has no surface. Export the model again as a solid.")
     return surface
+
+
+def welded(surface: trimesh.Trimesh, scale: float) -> Mesh:
+    """Faces must share their vertices, or every edge would count as an outline."""
+    joined = trimesh.Trimesh(surface.vertices * scale, surface.faces, process=False)
+    joined.merge_vertices(digits_vertex=6)
+    return Mesh(np.asarray(joined.vertices), np.asarray(joined.faces))
 
 
 def _scene(path: Path) -> trimesh.Trimesh:

@@ -10,12 +10,14 @@ from ..transforms import lengths, unit
 from .mesh import Mesh
 
 _FINEST_CELL_MM = 0.04
-_FINE_WITHIN_MM = 15.0
 
 
-def thinned(mesh: Mesh, most_faces: int) -> Mesh:
+def thinned(mesh: Mesh, most_faces: int, fine_within: float = 15.0) -> Mesh:
+    """Cells grow beyond `fine_within` millimetres from the origin."""
+    if len(mesh.faces) <= most_faces:
+        return mesh
     distances = lengths(mesh.vertices)
-    warped = unit(mesh.vertices) * (_FINE_WITHIN_MM * np.log1p(distances / _FINE_WITHIN_MM))[:, None]
+    warped = unit(mesh.vertices) * (fine_within * np.log1p(distances / fine_within))[:, None]
     cell = max(_FINEST_CELL_MM, float(np.ptp(warped, axis=0).max()) / 1e6)
     while True:
         steps = np.floor((warped - warped.min(axis=0)) / cell).astype(np.int64)

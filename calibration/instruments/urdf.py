@@ -10,8 +10,11 @@ import yourdfpy
 
 from ...core.errors import UserError
 from ...core.words import listed
+from ..transforms import Transform, inverse
+from .chain import Chain, Joint
 from .surfaces import read_surface
 
+_MOVING = ("revolute", "continuous", "prismatic")
 logging.getLogger("yourdfpy").setLevel(logging.CRITICAL)
 
 
@@ -47,13 +50,41 @@ class Jointed:
 
     def posed(self, joints: Mapping[str, float], tip_link: str | None = None) -> trimesh.Trimesh:
         """In the frame of `tip_link`, or of the root. Joints that are not given stand at zero."""
+        self._set(joints, tip_link)
+        return trimesh.util.concatenate(
+            [part.copy().apply_transform(self._robot.get_transform(link, tip_link)) for link, part in self._parts]
+        )
+
+    def chain(self, joints: Mapping[str, float], tip_link: str | None = None) -> Chain:
+        """At rest, every joint stands at zero."""
+        self._set({}, None)
+        at_rest = {link: self._robot.get_transform(link) for link in self.links}
+        body_of, moving, links = {self._robot.base_link: 0}, [], [self._robot.base_link]
+        for link in links:
+            for joint in (one for one in self._robot.robot.joints if one.parent == link and one.child not in body_of):
+                if is_moving := joint.type in _MOVING:
+                    moving.append(self._joint(joint, body_of[link], at_rest[joint.child]))
+                body_of[joint.child] = len(moving) if is_moving else body_of[link]
+                links.append(joint.child)
+        bodies = [trimesh.Trimesh() for _ in range(len(moving) + 1)]
+        for link, part in self._parts:
+            bodies[body_of[link]] += part.copy().apply_transform(at_rest[link])
+        self._set(joints, tip_link)
+        as_set = {body_of[link]: self._robot.get_transform(link, tip_link) @ inverse(at_rest[link]) for link in links}
+        return Chain(bodies, moving, dict(joints), as_set)
+
+    def _joint(self, joint: yourdfpy.Joint, parent: int, root_from_child: Transform) -> Joint:
+        driver, ratio = joint.name, 1.0
+        if joint.mimic and joint.mimic.joint in self.limits:
+            driver, ratio = joint.mimic.joint, 1.0 if joint.mimic.multiplier is None else joint.mimic.multiplier
+        point, axis = root_from_child[:3, 3], root_from_child[:3, :3] @ joint.axis
+        return Joint(driver, parent, point, axis, self.limits.get(driver, (0, 0)), ratio, joint.type == "prismatic")
+
+    def _set(self, joints: Mapping[str, float], tip_link: str | None) -> None:
         for kind, names, known in (("joint", joints, self.limits), ("link", filter(None, [tip_link]), self.links)):
             for name in set(names) - set(known):
                 raise UserError(f"{self._path} has no {kind} “{name}”. It has: {listed(list(known), most=20)}.")
         self._robot.update_cfg(dict.fromkeys(self.limits, 0.0) | dict(joints))
-        return trimesh.util.concatenate(
-            [part.copy().apply_transform(self._robot.get_transform(link, tip_link)) for link, part in self._parts]
-        )
 
     def _surface(self, visual: yourdfpy.Visual) -> trimesh.Trimesh:
         shape = visual.geometry

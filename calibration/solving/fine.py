@@ -12,12 +12,10 @@ import numpy as np
 from ..mounts import sensitivity
 from ..problem import Estimate, Problem
 from ..transforms import of_twist
-from .matching import match
+from .matching import INDEPENDENT_POINTS, match
 
 _REACHES = (30, 22, 15, 10, 7, 5, 3.5, 2.5, 2, 2, 2, 2)
 """Pixels of a 640-wide picture, in each step."""
-_INDEPENDENT_POINTS = 24
-"""A hand's error is much the same along a stretch of contour, so its points count as about this many."""
 _OFFSET_DEVIATION = 0.1
 _BIAS_DEVIATION = 1.0
 _TYPICAL_SURPRISE = 5.0
@@ -140,11 +138,14 @@ class _Solver:
             if matches is None:
                 self.roughness[place] = np.inf
                 continue
-            weights = matches.shares / (1 + (matches.distances / reach) ** 2 / 4) ** 2
-            slopes, gaps = np.column_stack([matches.slopes, np.ones(len(weights))]), matches.gaps - self.unknowns[-1]
+            weights, slopes = (
+                matches.weights(reach),
+                matches.slopes(camera_from_tip[place], problem.mesh.shaft_direction),
+            )
+            slopes, gaps = np.column_stack([slopes, np.ones(len(weights))]), matches.gaps - self.unknowns[-1]
             self.roughness[place] = np.quantile(matches.distances[matches.is_from_contour], 0.7)
             spread = max(np.average(gaps**2, weights=weights), (0.4 * problem.pixel) ** 2)
-            weighted = slopes.T * weights * _INDEPENDENT_POINTS / spread
+            weighted = slopes.T * weights * INDEPENDENT_POINTS / spread
             hessians[place], gradients[place] = weighted @ slopes, weighted @ gaps
         return hessians, gradients
 

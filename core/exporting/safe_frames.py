@@ -10,6 +10,7 @@ from ..jobs.ahead import one_ahead
 from ..labels import Recording
 from ..out_of_body import out_of_body_frames
 from ..project import Project
+from ..video.aperture import aperture_mask
 from ..video.frame_source import FrameSource
 from ..video.picture import Converter
 from ..video.region import box_around, find_aperture
@@ -33,7 +34,7 @@ class SafeFrames:
             )
             < 0
         )
-        lit = cv2.fillConvexPoly(np.zeros((recording.height, recording.width), np.uint8), corners, (1,))[self._crop]
+        lit = aperture_mask(corners, (recording.width, recording.height))[self._crop]
         self._lit = None if is_widened or lit.all() else np.ascontiguousarray(lit)
 
     def pictures(self, frames: Iterable[int]) -> Iterator[tuple[int, np.ndarray]]:

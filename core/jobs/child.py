@@ -51,6 +51,7 @@ class Child:
 
 def _start(main: Main, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which decides
+    multiprocessing.current_process().daemon = False  # or it could start no children of its own
     if sys.platform == "win32":
         import psutil
 

@@ -89,3 +89,13 @@ def add_videos(
                         )
                 added.recordings.append(recording)
     return added
+
+
+def names_after_adding(
+    folder: Path, videos: Sequence[Path], progress: Progress = SILENT
+) -> tuple[list[str], list[str]]:
+    """Each is a file, which is added, or a name in the project. Also gives why any was refused."""
+    files = [video for video in videos if video.exists()]
+    added = add_videos(folder, files, progress) if files else Added()
+    names = [recording.name for recording in added.recordings] + [str(video) for video in videos if video not in files]
+    return names, list(added.refused.values())

@@ -1,22 +1,16 @@
 """Trained models and their predictions. Each file is written whole, so jobs and windows need no locks."""
 
-import io
 import uuid
-import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
+from ..arrays import opened_arrays, save_arrays
 from ..embeddings import Embeddings
-from ..errors import UserError
-from ..files import write_whole
 from ..model_card import MODEL_SUFFIX, ModelCard
 from ..predictions import Prediction
 from .store import Store
+
+_REMEDY = "Predict this video again."
 
 
 class Runs:
@@ -25,6 +19,8 @@ class Runs:
         self._models = folder / "models"
         self._predictions = folder / "predictions"
         self._embeddings = folder / "embeddings"
+        self._pose_models = folder / "pose" / "models"
+        self._pose_tracks = folder / "pose" / "tracks"
         self._store = store
 
     def new_model_path(self) -> Path:
@@ -34,15 +30,26 @@ class Runs:
         """The newest first."""
         return _newest_first(self._models, f"*{MODEL_SUFFIX}")
 
+    def new_pose_model_path(self) -> Path:
+        return self._pose_models / self.new_model_path().name
+
+    def pose_models(self) -> list[Path]:
+        """The newest first."""
+        return _newest_first(self._pose_models, f"*{MODEL_SUFFIX}")
+
+    def pose_track(self, recording: str) -> Path:
+        """Where its latest poses are, if it has any."""
+        return self._pose_tracks / f"{recording}.npz"
+
     def stamp(self) -> tuple[int, ...]:
         """Changes whenever a model or a prediction is added."""
-        folders = (self._models, *self._predictions.glob("*"))
+        folders = (self._models, self._pose_models, self._pose_tracks, *self._predictions.glob("*"))
         return tuple(folder.stat().st_mtime_ns for folder in folders if folder.is_dir())
 
     def save_prediction(self, recording: str, prediction: Prediction) -> None:
         assert prediction.card is not None
         path = _path(self._predictions, recording, prediction.card.id)
-        _save(path, {**prediction.columns(), "card": prediction.card.to_json()})
+        save_arrays(path, {**prediction.columns(), "card": prediction.card.to_json()})
 
     def as_chosen(self, path: Path) -> Prediction:
         """At the threshold that the user has chosen for its model."""
@@ -85,13 +92,13 @@ class Runs:
 
     def save_embeddings(self, recording: str, model: str, embeddings: Embeddings) -> None:
         kept = embeddings.thinned()
-        _save(_path(self._embeddings, recording, model), {"frames": kept.frames, "vectors": kept.vectors})
+        save_arrays(_path(self._embeddings, recording, model), {"frames": kept.frames, "vectors": kept.vectors})
 
     def embeddings(self, recording: str, model: str) -> Embeddings | None:
         path = _path(self._embeddings, recording, model)
         if not path.is_file():
             return None
-        with _opened(path) as stored:
+        with opened_arrays(path, _REMEDY) as stored:
             return Embeddings(stored["frames"], stored["vectors"])
 
     def models_with_embeddings(self) -> list[str]:
@@ -108,28 +115,13 @@ class Runs:
 
 
 def read_prediction(path: Path) -> Prediction:
-    with _opened(path) as stored:
+    with opened_arrays(path, _REMEDY) as stored:
         card = ModelCard.from_json(stored["card"].item(), path)
         return Prediction(tuple(card.classes), **{name: stored[name] for name in stored if name != "card"}, card=card)
 
 
 def _path(folder: Path, recording: str, model: str) -> Path:
     return folder / recording / f"{uuid.UUID(model)}.npz"
-
-
-def _save(path: Path, arrays: Mapping[str, Any]) -> None:
-    content = io.BytesIO()
-    np.savez(content, **arrays)
-    write_whole(path, content.getvalue())
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    try:
-        with np.load(path) as stored:
-            yield stored
-    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-        raise UserError(f"{path} is damaged. Predict this video again.") from None
 
 
 def _newest_first(folder: Path, pattern: str) -> list[Path]:

@@ -23,5 +23,14 @@ def aperture_of(grey_pictures: Iterable[np.ndarray]) -> np.ndarray:
         cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea, default=None
     )
     if largest is None or cv2.contourArea(largest) < _SMALLEST_SHARE * width * height:
-        return np.array([(0, 0), (width - 1, 0), (width - 1, height - 1), (0, height - 1)], np.int32)
+        return whole_frame((width, height))
     return cv2.convexHull(largest).reshape(-1, 2)
+
+
+def whole_frame(size: tuple[int, int]) -> np.ndarray:
+    return np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.int32) * (np.array(size, np.int32) - 1)
+
+
+def aperture_mask(corners: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """1 inside, as bytes."""
+    return cv2.fillConvexPoly(np.zeros(size[::-1], np.uint8), corners, (1,))

@@ -1,11 +1,11 @@
-"""The steps of a calibration, one open at a time, each saying how it stands."""
+"""The steps of a calibration or of finding poses, one open at a time, each saying how it stands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy, QWidget
 
 from .. import theme
@@ -45,9 +45,11 @@ class Step(QWidget):
 
 
 class Checklist(QScrollArea):
-    def __init__(self, state: CalibrationState, steps: Sequence[Step]) -> None:
+    def __init__(
+        self, state: CalibrationState, steps: Sequence[Step], changed: SignalInstance, is_finished: Callable[[], bool]
+    ) -> None:
         super().__init__(widgetResizable=True)
-        self._state = state
+        self._state, self._is_finished = state, is_finished
         self.steps = {step.title: step for step in steps}
         self.standings: dict[str, Standing] = {}
         self.headers = {step.title: button(step.title, partial(self.show_step, step.title), "step") for step in steps}
@@ -66,7 +68,7 @@ class Checklist(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumWidth(320)
-        state.changed.connect(self.refresh)
+        changed.connect(self.refresh)
         state.session.project_changed.connect(self._follow_again)
 
     def show_step(self, title: str) -> None:
@@ -87,7 +89,7 @@ class Checklist(QScrollArea):
             step.setEnabled(self._state.session.recording is not None or number == 1)
         if self._follows_progress and not self._state.is_loading:
             unfinished = (title for title, standing in self.standings.items() if standing.state != "done")
-            self._open("Check" if self._state.result_is_current else next(unfinished, "Check"))
+            self._open("Check" if self._is_finished() else next(unfinished, "Check"))
 
     def _open(self, title: str) -> None:
         for other, step in self.steps.items():

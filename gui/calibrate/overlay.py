@@ -2,13 +2,13 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QPainter
 
 from ...calibration.silhouette import Silhouette
-from ...calibration.transforms import Transform
 from ..actions import Actions, Command
 from ..canvas import Canvas, as_image
 from ..chips import Chip
+from .model_painting import paint_silhouette
 from .scores import Scores
 from .shading import Shading
 from .state import CalibrationState
@@ -62,21 +62,9 @@ class ModelOverlay:
             )
             painter.restore()
         for name, mounts, colour in (("nominal", state.nominal, NOMINAL), ("model", state.mounts, CALIBRATED)):
-            if self._actions[name].isChecked():
-                self._paint_outline(painter, mounts.camera_from_tip(markers), colour)
-
-    def _paint_outline(self, painter: QPainter, camera_from_tip: Transform, colour: str) -> None:
-        rig, aperture = self._state.rig, self._state.take_rig.aperture
-        assert rig.model and rig.camera
-        outline = Silhouette(rig.model.mesh, rig.camera, camera_from_tip).outline()
-        ends = np.stack([outline.starts, outline.stops], 1)[
-            aperture.holds(outline.middles) if aperture else np.s_[:]
-        ].reshape(-1, 2)
-        if len(ends):
-            painter.strokePath(
-                self._canvas.view.map(pg.arrayToQPath(ends[:, 0], ends[:, 1], connect="pairs")),
-                QPen(QColor(colour), 1.6),
-            )
+            if self._actions[name].isChecked() and rig.model and rig.camera:
+                silhouette = Silhouette(rig.model.mesh, rig.camera, mounts.camera_from_tip(markers))
+                paint_silhouette(painter, self._canvas.view, silhouette, state.take_rig.aperture, colour)
 
     def _model_chip(self) -> Chip | None:
         state = self._state

@@ -32,7 +32,7 @@ class CalibrationState(QObject):
         self.session = session
         self.setup, self.rig = Setup(), Rig()
         self.result: Result | None = None
-        self.result_is_current = self.is_loading = False
+        self.result_is_current = self.is_loading = self.needs_linkage = False
         self.outlines: dict[str, Outlines] = {}
         self.clocks: dict[str, Clock] = {}
         self.estimate = Estimate(np.zeros(12), np.zeros(0))
@@ -45,6 +45,15 @@ class CalibrationState(QObject):
         session.project_changed.connect(self.read)
         session.recording_changed.connect(self._announce)
         session.edited.connect(self._on_edit)
+
+    @classmethod
+    def of(cls, session: Session) -> "CalibrationState":
+        """The one that the workspaces share."""
+        state = session.findChild(cls)
+        if state is None:
+            state = cls(session)
+            state.read()
+        return state
 
     @property
     def stored(self) -> StoredCalibration:
@@ -144,6 +153,7 @@ class CalibrationState(QObject):
             setup.camera,
             setup.camera_number,
             setup.conventions,
+            self.needs_linkage,
         )
         key = folder, parts, [(take.video, take.tracker) for take in setup.recording]
         if key != self._rig_key or again:
@@ -155,9 +165,8 @@ class CalibrationState(QObject):
             )
             self._rig_key = key
             if self.is_loading:
-                self._loader.ask(
-                    Job("endolab.calibration.rig_loading:load_rig", {"folder": folder, "setup": setup}), key
-                )
+                arguments = {"folder": folder, "setup": setup, "with_linkage": self.needs_linkage}
+                self._loader.ask(Job("endolab.calibration.rig_loading:load_rig", arguments), key)
 
     def close(self) -> None:
         self._loader.close()

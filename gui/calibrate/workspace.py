@@ -23,7 +23,7 @@ class CalibrateWorkspace(Workspace):
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared.canvas)
         self._shared, actions = shared, shared.actions
-        self.state = state = CalibrationState(shared.session)
+        self.state = state = CalibrationState.of(shared.session)
         self.scores = Scores(state)
         self.overlay = ModelOverlay(state, self.scores, shared.canvas, actions)
         self.rig_view = RigView(state, shared.canvas)
@@ -35,7 +35,10 @@ class CalibrateWorkspace(Workspace):
         self.contours = contours = ContourStep(state, shared)
         solving = SolveStep(state, shared, self.scores)
         self.checklist = Checklist(
-            state, [*inputs, contours, solving, CheckStep(state, shared), ExportStep(state, shared)]
+            state,
+            [*inputs, contours, solving, CheckStep(state, shared), ExportStep(state, shared)],
+            state.changed,
+            lambda: state.result_is_current,
         )
         contours.sheet.taken.connect(lambda: self.checklist.show_step("Solve"))
         solving.started.connect(lambda: self.checklist.show_step("Solve"))

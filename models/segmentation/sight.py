@@ -12,7 +12,7 @@ from ...core.contour_edits import Pieces, scaled
 from ...core.labels import Point, Region
 from ...core.mask_tidying import tidied
 from ...core.raster import mask_of, traced
-from ...core.video.aperture import aperture_of
+from ...core.video.aperture import aperture_mask, aperture_of
 from .network import resized
 
 _CELLS_ACROSS = 768
@@ -33,7 +33,7 @@ class Sight:
         self.rgb = resized(rgb[top : top + height, left : left + width], (_CELLS_ACROSS,) * 2)
         brightest = np.maximum.reduce(cv2.split(resized(self.rgb, self.size)))
         corners = aperture_of([cv2.convertScaleAbs(brightest, alpha=_DARK_GAIN)])
-        self.is_lit = cv2.fillConvexPoly(np.zeros(self.size[::-1], np.uint8), corners, (1,)) > 0
+        self.is_lit = aperture_mask(corners, self.size) > 0
         # One or two black corners are more likely shafts than the surround.
         self.is_lit |= self.is_lit[[0, 0, -1, -1], [0, -1, 0, -1]].sum() >= 2
 

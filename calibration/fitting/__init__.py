@@ -1,0 +1,1 @@
+"""One instrument's pose and joint angles from its contour."""

@@ -1,0 +1,1 @@
+"""Poses as data: data sets, tracks through a video, and their scores."""

@@ -1,0 +1,1 @@
+"""Synthetic pictures of an instrument, with exact labels."""

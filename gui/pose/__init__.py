@@ -1,0 +1,1 @@
+"""The Pose workspace: from a CAD model to the instrument's pose in every frame."""

@@ -1,0 +1,1 @@
+"""The instrument's pose from the picture alone, after MBAPose."""

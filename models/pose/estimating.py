@@ -1,0 +1,93 @@
+"""From pictures to poses: the network, then refinement against its mask, then smoothing over time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ...calibration.framing import Framing
+from ...calibration.instruments.linkage import Pose
+from ...calibration.poses.detections import Detection
+from ...calibration.poses.identities import Identities
+from ...calibration.poses.refining import Refiner
+from ...calibration.poses.smoothing import smoothed
+from ...core.clock import Clock
+from ...core.jobs.ahead import one_ahead
+from ...core.jobs.progress import SILENT, Progress
+from ...core.video.frame_source import FrameSource
+from ...core.video.picture import Converter
+from ..devices import device_named
+from .detecting import Detector, Seen
+from .model import PoseModel
+from .settings import Estimation
+
+_BATCH = 8
+Found = list[tuple[int, list[Detection]]]
+"""For each frame that was looked at."""
+
+
+class Estimator:
+    """Boxes come back in the pixels of the whole picture."""
+
+    def __init__(self, model: PoseModel, how: Estimation) -> None:
+        self.model, self._how, self._detector = model, how, Detector(model, device_named(how.device))
+        self._refiner = Refiner(model.linkage) if how.refines and model.network.mask else None
+
+    def stages(self, in_time: bool) -> list[str]:
+        return ["network"] + ["refined"] * bool(self._refiner) + ["smoothed"] * bool(in_time and self._how.smoothing)
+
+    def in_picture(self, picture: np.ndarray, framing: Framing) -> list[Detection]:
+        seen = self._detector([framing.picture(picture)], framing.camera)[0]
+        with threadpool_limits(1, "blas"):
+            return self._refined(seen, framing, Identities(), 0.0)
+
+    def in_video(
+        self, reader: FrameSource, framing: Framing, frames: Sequence[int], progress: Progress = SILENT
+    ) -> Found:
+        found: Found = []
+        clock, identities = reader.index.clock, Identities()
+        # The network works on the next frames while these are refined.
+        with closing(one_ahead(self._looks(reader, framing, frames))) as batches, threadpool_limits(1, "blas"):
+            for frame, seen in (pair for batch in batches for pair in batch):
+                progress(len(found) / len(frames))
+                found.append((frame, self._refined(seen, framing, identities, clock.time_of(frame))))
+        _smooth(found, clock, self._how.smoothing)
+        return found
+
+    def _looks(self, reader: FrameSource, framing: Framing, frames: Sequence[int]) -> Iterator[list[tuple[int, Seen]]]:
+        to_rgb = Converter(reader.index)
+        for first in range(0, len(frames), _BATCH):
+            decoded = [
+                (number, framing.picture(to_rgb(frame)))
+                for number, frame in reader.frames(frames[first : first + _BATCH])
+            ]
+            seen = self._detector([picture for _, picture in decoded], framing.camera)
+            yield [
+                (number, own)
+                for (number, _), own in zip(decoded, seen, strict=True)
+                if number not in reader.damaged_frames
+            ]
+
+    def _refined(self, seen: Seen, framing: Framing, identities: Identities, time: float) -> list[Detection]:
+        threshold = self.model.card.threshold
+        sure = identities.numbered([one for one in seen.detections if one.confidence >= threshold])
+        if sure and self._refiner and seen.mask is not None:
+            before = [identities.last_fit(one, time) for one in sure]
+            sure = self._refiner(framing.camera, framing.aperture, seen.mask, sure, before)
+        identities.remember(sure, time)
+        doubtful = [one for one in seen.detections if one.confidence < threshold]
+        return [replace(one, box=framing.whole_box(one.box)) for one in sure + doubtful]
+
+
+def _smooth(found: Found, clock: Clock, seconds: float) -> None:
+    for number in {one.instrument for _, own in found for one in own} - {0}:
+        rows = [
+            (frame, own, place) for frame, own in found for place, one in enumerate(own) if one.instrument == number
+        ]
+        poses = [own[place].after("refined") for _, own, place in rows]
+        stack = Pose(np.array([pose.camera_from_tip for pose in poses]), np.array([pose.angles for pose in poses]))
+        stack = smoothed(clock.edges[[frame for frame, _, _ in rows]], stack, seconds)
+        for (_, own, place), *pose in zip(rows, stack.camera_from_tip, stack.angles, strict=True):
+            own[place] = replace(own[place], smoothed=Pose(*pose))
