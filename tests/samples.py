@@ -35,8 +35,9 @@ def write_video(
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w", options=muxer or {}) as file:
         stream = file.add_stream(codec, 25, dict(options))
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt, stream.bit_rate = pixels, 1_500_000
+        encoder = stream.codec_context
+        encoder.height, encoder.width = pictures[0].shape[:2]
+        encoder.pix_fmt, encoder.bit_rate = pixels, 1_500_000
         if prepare:
             prepare(stream)
         for stamp, picture in zip(stamps or range(len(pictures)), pictures, strict=True):

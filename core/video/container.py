@@ -21,7 +21,7 @@ class Container:
             raise UserError(f"{path} is {'a folder, not a video' if path.is_dir() else 'missing. Check the path'}.")
         try:
             self.file: InputContainer = av.open(
-                f"file:{path.absolute()}", metadata_errors="ignore", container_options={"format_whitelist": _FORMATS}
+                f"file:{path.absolute()}", container_options={"format_whitelist": _FORMATS}
             )
         except PermissionError:
             raise UserError(f"You lack the right to read {path}.") from None

@@ -28,8 +28,9 @@ def timed_video_writer(path: Path, size: tuple[int, int], rate: float) -> Iterat
     with av.open(f"file:{path.absolute()}", "w", "mp4") as file:
         options = {"preset": "veryfast", "crf": "21", "g": "45", "bf": "0"}
         stream = file.add_stream("libx264", Fraction(rate).limit_denominator(1001), options)
-        stream.width, stream.height, stream.codec_context.time_base = width, height, _TICK
-        stream.codec_context.colorspace, stream.codec_context.color_range = _BT709, ColorRange.MPEG
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.time_base = width, height, _TICK
+        encoder.colorspace, encoder.color_range = _BT709, ColorRange.MPEG
 
         def encode(frame: av.VideoFrame | None) -> None:
             for packet in stream.encode(frame):

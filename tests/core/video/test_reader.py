@@ -145,3 +145,11 @@ def test_a_damaged_index_in_the_cache_is_built_again(video, tmp_path):
     index.write_bytes(index.read_bytes()[:300])
     with file.open() as reader:
         assert number_on(reader.picture(77)) == 77
+
+
+@pytest.mark.parametrize("name", ["titled.avi", "titled.mkv", "titled.mp4"])
+def test_a_title_in_a_recorders_own_code_page_does_no_harm(tmp_path, name):
+    path = write_video(tmp_path / name, prepare=lambda stream: stream.container.metadata.update(title="Z?rich OR"))
+    assert b"Z?rich" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Z?rich", "Zürich".encode("cp1252")))
+    assert_exact(path, list(range(60)))
