@@ -18,6 +18,13 @@ def device_named(name: str) -> torch.device:
     return torch.device(name)
 
 
+def has_fast_half_precision(device: torch.device) -> bool:
+    """Other processors emulate it, which is slower than full precision."""
+    if device.type == "cpu":
+        return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+    return device.type == "cuda"
+
+
 @contextmanager
 def memory_explained() -> Iterator[None]:
     try:

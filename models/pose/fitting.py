@@ -45,7 +45,7 @@ def fit(
 ) -> None:
     """With real examples, this is the fine-tuning."""
     schedule = preset.tuning if real else preset.training
-    network.to(run.device)
+    network.to(run.device).to(memory_format=torch.channels_last)
     groups: tuple[list, list] = [], []
     for name, parameter in network.named_parameters():
         groups[name.startswith("first.encoder.")].append(parameter)

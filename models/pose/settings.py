@@ -77,7 +77,7 @@ PRESETS = {
         "small",
         Architecture("resnet18", 3, [64, 48, 32, 24], False, [32, 64, 128, 160, 160, 160], [1, 1, 2, 2, 1, 1], 128),
         batch=12,
-        training=Schedule(5000, 2e-3),
+        training=Schedule(6000, 2e-3),
         tuning=Schedule(200, 3e-4),
         real_in_a_batch=2,
         mask_weight=60.0,

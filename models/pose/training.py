@@ -11,7 +11,7 @@ from ...calibration.poses.outlined import Outlined
 from ...core.errors import UserError
 from ...core.jobs.progress import SILENT, Progress
 from ...core.outputs import check_output
-from ..devices import device_named, memory_explained
+from ..devices import device_named, has_fast_half_precision, memory_explained
 from ..training_loop import Run
 from .fitting import fit, starting_network
 from .model import PoseModel, new_card
@@ -46,7 +46,8 @@ def train(
     identity = _digest(
         replace(preset, tuning=preset.training), data.description, data.numbers(), begun and begun.card.id
     )
-    run = Run(device_named(device), (seed,), work / f"pose-{identity}")
+    where = device_named(device)
+    run = Run(where, (seed,), work / f"pose-{identity}", has_fast_half_precision(where))
     with memory_explained():
         network = begun.network if begun else starting_network(data, preset, run, weights)
         if not begun:
