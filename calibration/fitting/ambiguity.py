@@ -23,6 +23,8 @@ _OTHER_PLACE_RADII = 0.75
 _LOOSE_RADIANS = np.radians(15)
 _LOOSE_SHARE = 0.04
 _POOR_IOU = 0.8
+_SHOWING_RADII = 2.0
+"""Of outline, that jaws must have to count as seen."""
 _MISMATCH_RADII = 0.12
 
 
@@ -70,14 +72,18 @@ def _ends(linkage: Linkage, pose: Pose) -> np.ndarray:
 
 
 def _is_tip_hidden(pose: Pose, linkage: Linkage, comparison: Comparison) -> bool:
-    """It is outside the picture, or the shaft fits where the end of the contour does not."""
-    camera, view, ends = comparison.camera, comparison.view, _ends(linkage, pose)
+    """It is outside the picture, or behind its own shaft, or the shaft fits where the end of the contour does not."""
+    camera, view = comparison.camera, comparison.view
+    is_last = ~np.isin(linkage.body_of_part, linkage.parent_of_joint)
     matches = comparison.matches(linkage, pose, 2 * comparison.pixel)
-    if matches is None or not view.aperture.holds(camera.project(ends[-2:])).all():
+    if matches is None or not view.aperture.holds(camera.project(_ends(linkage, pose)[is_last])).all():
+        return True
+    radius = linkage.radius * camera.focal_length / lengths(pose.tip)
+    outline = linkage.silhouette(camera, pose).outline()
+    if lengths(outline.stops - outline.starts)[is_last[outline.parts]].sum() < _SHOWING_RADII * radius:
         return True
     is_head = (matches.points - pose.tip) @ pose.direction > -linkage.radius
     if not is_head.any() or is_head.all():
         return not is_head.any()
-    radius = linkage.radius * camera.focal_length / lengths(pose.tip)
     head, shaft = (np.mean(matches.distances[where]) for where in (is_head, ~is_head))
     return bool(head > 2 * shaft + _MISMATCH_RADII * radius)
