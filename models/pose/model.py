@@ -15,7 +15,8 @@ from .channels import channel_weights
 from .network import PoseNetwork
 from .settings import TASK, Architecture
 
-_THRESHOLD = 0.5
+_THRESHOLD = 0.3
+"""Only some of an instrument’s anchors match it, so a sure detection often has less than a half."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
