@@ -43,7 +43,7 @@ def read_cameras(path: Path) -> list[Camera]:
         cameras = [
             camera for suffix in ("", "0", "1", "2") if (camera := _endovis(fields, suffix) or _opencv(fields, suffix))
         ]
-    except (yaml.YAMLError, ElementTree.ParseError, ValueError, TypeError, RecursionError) as error:
+    except (yaml.YAMLError, ElementTree.ParseError, ValueError, TypeError, OverflowError, RecursionError) as error:
         raise NotACamera(f"Cannot read the camera in {path}: {' '.join(str(error).split())}") from None
     if not cameras:
         raise NotACamera(f"{path} has no camera_matrix. EndoLab reads OpenCV's, ROS's and EndoVis's camera files.")

@@ -173,7 +173,7 @@ class Setup(_Part):
 def read_setup(path: Path) -> Setup:
     try:
         values = tomllib.loads(read_text(path, _LARGEST_BYTES))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid TOML: {error}. In a Windows path, write / for \\.") from None
     return _validated(Setup, values, str(path))
 

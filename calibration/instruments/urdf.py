@@ -26,8 +26,11 @@ class Jointed:
         with path.open("rb") as file:
             try:
                 self._robot = yourdfpy.URDF.load(file, load_meshes=False, mesh_dir=str(path.parent))
+                at_rest = [self._robot.get_transform(link) for link in self.links]
             except Exception as error:  # it passes on whatever the XML parser or a missing field raises
                 raise UserError(f"Cannot read {path} as URDF ({error!r}). If it uses xacro, expand it first.") from None
+        if not np.isfinite(at_rest).all():
+            raise UserError(f"{path} has a joint whose origin or axis is not a number.")
         self._parts = [
             (link.name, self._surface(visual)) for link in self._robot.robot.links for visual in link.visuals
         ]

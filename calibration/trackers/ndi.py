@@ -1,8 +1,9 @@
 """NDI's exports: Polaris and Aurora, with a block of columns for each port, and Optotrak, with one for each body."""
 
-import math
 import re
+from array import array
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from .log import MILLIMETRES_IN, Conventions, Samples, TrackerLog, poses_of
 
 _PORT = re.compile(r"port\s*(\w+)\s*(?::\s*(.*?)\s*(?:s/n:.*)?)?", re.IGNORECASE)
 _SCALAR_LAST = [1, 2, 3, 0]
-_LOST = [math.nan] * 7
+_LOST = ["nan"] * 7
 
 
 def read_ports(path: Path, head: list[GridRow], rest: Iterable[GridRow], conventions: Conventions) -> TrackerLog | None:
@@ -31,24 +32,33 @@ def read_ports(path: Path, head: list[GridRow], rest: Iterable[GridRow], convent
     if "frame" in map(heading_key, header) and "q0" not in map(heading_key, header):
         raise UserError(f"{path} gives rotations as angles. Export it again with quaternions.")
     names = {port[1].lower(): port[2] or f"Port {port[1]}" for port in map(_PORT.fullmatch, header) if port}
-    blocks: dict[str, list[list[float]]] = {port: [] for port in names}
+    blocks = {port: array("d") for port in names}
     has_time = heading_key(header[3]).startswith("time") or is_number(header[4])
     state = 4 if has_time else 3
     for line, cells in chain(head[first:], rest):
-        for place in (place for place, cell in enumerate(cells) if cell[:1] in ("P", "p")):
-            port, block = _PORT.fullmatch(cells[place]), cells[place : place + state + 9]
-            if port and port[1].lower() in blocks and len(block) > state + 8 and heading_key(block[1]) != "frame":
-                pose = block[state + 1 : state + 8] if is_good(block[state]) else []
-                blocks[port[1].lower()].append([*numbers_in(path, line, [block[1 + has_time], *pose]), *_LOST][:8])
+        for place in [place for place, cell in enumerate(cells) if cell and cell[0] in "Pp"]:
+            samples, block = blocks.get(_port_in(cells[place])), cells[place : place + state + 9]
+            if (
+                samples is not None
+                and len(block) > state + 8
+                and (block[1].isdecimal() or heading_key(block[1]) != "frame")
+            ):
+                pose = block[state + 1 : state + 8] if is_good(block[state]) else _LOST
+                samples.fromlist(numbers_in(path, line, [block[1 + has_time], *pose]))
     tools = {}
     for number, rows in blocks.items():
         if not rows:
             raise UserError(f"{path} has no rows for port {number}. Use the tracker's own export.")
-        table = np.array(rows)
+        table = np.asarray(rows).reshape(-1, 8)
         times = table[:, 0] if has_time else conventions.counted_times(len(table))
         name = names[number] if list(names.values()).count(names[number]) == 1 else f"{names[number]} (port {number})"
         tools[name] = Samples.of(times, poses_of(table[:, 1:5][:, _SCALAR_LAST], table[:, 5:]))
     return TrackerLog("NDI ports", tools, frozenset() if has_time else frozenset({"rate"}))
+
+
+@lru_cache(256)
+def _port_in(cell: str) -> str:
+    return port[1].lower() if (port := _PORT.fullmatch(cell)) else ""
 
 
 def read_bodies(
@@ -79,6 +89,8 @@ def read_bodies(
     tools = {}
     for place, heading in enumerate(header):
         if heading.lower().endswith(" q0"):
+            if place + 7 > len(header):
+                raise UserError(f"{path}: its header has too few columns after “{heading}”. It may be cut off.")
             positions = table[:, place + 4 : place + 7] * MILLIMETRES_IN[units or "mm"]
             poses = poses_of(table[:, place : place + 4][:, _SCALAR_LAST], positions)
             tools[heading[:-3].strip()] = Samples.of((table[:, 0] - table[:1, 0]) / rate if rate else None, poses)

@@ -16,6 +16,7 @@ SHEET_BREAK = "\x1c"
 """In a workbook's text, it comes before each sheet's title."""
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
+_INVISIBLE = "\ufeff\u200b\0"
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NOTHING = ("", "na", "n/a", "nan", "null", "none", "-", "–", "#n/a")
 
@@ -121,13 +122,18 @@ def _rows(
 
 def split_lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's line number and cells."""
-    reader = csv.reader(
-        io.StringIO(text.rstrip("\x1a"), newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    # StringIO would hold four bytes for each character of a long log.
+    lines = io.TextIOWrapper(io.BytesIO(text.rstrip("\x1a").encode()), "utf-8")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    trimmed = _without_invisibles if any(mark in text for mark in _INVISIBLE) else str.strip
     line = 1
     try:
         for cells in reader:
-            yield line, [cell.strip().strip("\ufeff\u200b\0") for cell in cells]
+            yield line, list(map(trimmed, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise UserError(f"{path}, line {line}: check its quotation marks ({error}).") from None
+
+
+def _without_invisibles(cell: str) -> str:
+    return cell.strip().strip(_INVISIBLE)

@@ -39,7 +39,9 @@ def sheets(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
                 sheet.reset_dimensions()  # which some programs state wrongly
                 if sheet.sheet_state == "visible":
                     yield sheet.title, iter([[_shown(cell) for cell in row[:_WIDEST]] for row in sheet.iter_rows()])
-    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError):
+    except (UserError, MemoryError, PermissionError, FileNotFoundError):
+        raise
+    except Exception:  # openpyxl passes on whatever the archive, the XML parser or a missing part raises
         raise UserError(f"{path} is damaged, or is not an Excel workbook.") from None
 
 
