@@ -8,8 +8,8 @@ import typer
 
 from endolab.calibration import cli as calibration_cli
 from endolab.core import cli as core_cli
-from endolab.core.console import say
 from endolab.core.errors import message_for
+from endolab.core.streams import stand_in_for_missing_console
 from endolab.core.study import cli as study_cli
 from endolab.gui import cli as gui_cli
 from endolab.models import cli as models_cli
@@ -28,15 +28,20 @@ for package in (gui_cli, core_cli, study_cli, calibration_cli, models_cli):
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    stand_in_for_missing_console()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot spell is no reason to fail
     try:
         app(["open", *arguments] if _is_for_the_window(arguments) else arguments, prog_name="endolab")
     except Exception as error:
+        from endolab.core.log import log_error, start_log
+
+        start_log()
+        log_error(error)
         message = message_for(error)
         if message is None:
             raise
-        say(f"Error: {message}")
+        print(f"Error: {message}", file=sys.stderr)
         sys.exit(1)
 
 

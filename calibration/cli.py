@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..core.console import AsJson, WorkFolder, progress_bar, say, show, work_folder
+from ..core.console import AsJson, WorkFolder, progress_bar, say, show
 from ..core.errors import UserError
+from ..core.files import work_folder
 
 commands = typer.Typer()
 calibrate = typer.Typer(

@@ -20,9 +20,9 @@ from .console import (
     progress_bar,
     say,
     show,
-    work_folder,
 )
 from .errors import UserError
+from .files import work_folder
 from .words import counted, listed
 
 commands = typer.Typer()
@@ -142,6 +142,31 @@ def undo(project: ProjectPath, redo: Annotated[bool, typer.Option("--redo", help
 
     with Project(project) as opened:
         say(f"Redid: {opened.store.redo().description}" if redo else f"Undid: {opened.store.undo().description}")
+
+
+@commands.command()
+def cache(
+    project: ProjectPath,
+    limit: Annotated[float | None, typer.Option(metavar="GB", help="Keep it under this from now on.")] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Empty it. That loses nothing but time.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show the size of the project's cache, limit it, or empty it."""
+    from .project import Project
+    from .project.caching import tend_cache
+
+    if limit is not None:
+        with Project(project) as opened:
+            opened.limit_cache(limit)
+    show(tend_cache(project, limit is not None, clear), as_json)
+
+
+@commands.command()
+def log() -> None:
+    """Print the log, for a bug report. It names no video, project, class or person."""
+    from .log import bug_report
+
+    print(bug_report())
 
 
 @commands.command()

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from .jobs.progress import Progress, Report
+from .jobs.ranks import Rank
 
 ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -26,7 +26,7 @@ RaterName = Annotated[str | None, typer.Option("--rater", help="Use only this ra
 
 
 def say(*lines: str) -> None:
-    for line in lines:
+    for line in lines if Rank.overall().leads else ():
         print(line, file=sys.stderr)
 
 
@@ -42,13 +42,14 @@ def progress_bar() -> Iterator[Progress]:
     from rich.console import Console
 
     console = Console(stderr=True)
+    is_shown = console.is_terminal and Rank.overall().leads
     columns = (
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
         bars.TaskProgressColumn(),
         bars.TimeRemainingColumn(),
     )
-    with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with bars.Progress(*columns, console=console, transient=True, disable=not is_shown) as bar:
         task = bar.add_task("", total=1)
 
         def show(report: Report) -> None:
@@ -57,16 +58,9 @@ def progress_bar() -> Iterator[Progress]:
         yield Progress(show)
 
 
-@contextmanager
-def work_folder(work: Path | None) -> Iterator[Path]:
-    if work:
-        yield work
-    else:
-        with tempfile.TemporaryDirectory(prefix="endolab-") as temporary:
-            yield Path(temporary)
-
-
 def show(result: Mapping[str, Any], as_json: bool) -> None:
+    if not Rank.overall().leads:
+        return
     if as_json:
         print(json.dumps(result))
         return

@@ -46,8 +46,6 @@ _ADVICE_FOR_SQLITE = {
     sqlite3.SQLITE_READONLY: _NO_ACCESS,
     sqlite3.SQLITE_CANTOPEN: _NO_ACCESS,
     sqlite3.SQLITE_BUSY: "another program is writing to it. Try again in a moment",
-    sqlite3.SQLITE_CORRUPT: "the file is damaged. Restore it from a backup",
-    sqlite3.SQLITE_NOTADB: "the file is damaged, or is not from EndoLab",
 }
 OUT_OF_MEMORY = "There is not enough memory for this. Close other programs, or use fewer videos."
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+import tempfile
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -78,6 +79,16 @@ def check_writable(path: Path) -> None:
         probe = _beside(path)
         probe.touch()
         probe.unlink()
+
+
+@contextmanager
+def work_folder(work: Path | None) -> Iterator[Path]:
+    """That one, or else a temporary one."""
+    if work:
+        yield work
+    else:
+        with tempfile.TemporaryDirectory(prefix="endolab-") as temporary:
+            yield Path(temporary)
 
 
 def fingerprint(path: Path) -> str:

@@ -1,28 +1,20 @@
 """Commands as data. One declaration gives the menu entry, the shortcut, the button and the line in the help."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from ..core.log import log_event
 from . import theme
 
 MENUS = (
-    "File",
-    "Edit",
-    "Play",
-    "Activities",
-    "Review",
-    "Instruments",
-    "Model",
-    "Calibration",
-    "Pose",
-    "Study",
-    "View",
-    "Help",
+    *("&File", "&Edit", "&Play", "&Activities", "&Review", "&Instruments"),
+    *("&Model", "&Calibration", "P&ose", "&Study", "&View", "&Help"),
 )
+"""Alt and the marked letter opens one."""
 
 
 class Needs(IntEnum):
@@ -47,7 +39,7 @@ class Command:
 class Actions:
     def __init__(self, window: QMainWindow) -> None:
         self._window = window
-        self.menus: dict[str, QMenu] = {title: window.menuBar().addMenu(title) for title in MENUS}
+        self.menus: dict[str, QMenu] = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
         self._actions: dict[str, tuple[QAction, Needs, str]] = {}
         self._at_hand, self._hidden = Needs.NOTHING, set[str]()
 
@@ -66,7 +58,7 @@ class Actions:
                 action.setIconVisibleInMenu(False)
             keys = keys_of(action)
             action.setToolTip(f"{command.title.removesuffix('…')} ({keys})" if keys else command.title)
-            action.triggered.connect(lambda _=False, run=command.run: run())
+            action.triggered.connect(lambda _=False, command=command: _run(command))
             self.menus[menu].addAction(action)
             self._actions[command.name] = action, command.needs, menu
 
@@ -82,12 +74,22 @@ class Actions:
             menu.menuAction().setVisible(title not in titles)
         self.enable(self._at_hand)
 
-    def with_keys(self) -> Iterable[tuple[str, list[QAction]]]:
-        return (
-            (title, [action for action in menu.actions() if action.shortcuts()])
-            for title, menu in self.menus.items()
-            if title not in self._hidden
-        )
+    def listed(self) -> list[tuple[str, QAction, str]]:
+        """Each one's name, action and menu, those of this workspace first."""
+        places = {title: (title in self._hidden, place) for place, title in enumerate(self.menus)}
+        found = [(name, action, menu) for name, (action, _, menu) in self._actions.items() if action.isVisible()]
+        return sorted(found, key=lambda one: places[one[2]])
+
+    def is_possible(self, name: str) -> bool:
+        """Here, or in its own workspace."""
+        action, needs, menu = self._actions[name]
+        return needs <= self._at_hand if menu in self._hidden else action.isEnabled()
+
+
+def _run(command: Command) -> None:
+    if not command.repeats:
+        log_event(command.name)
+    command.run()
 
 
 def keys_of(action: QAction) -> str:

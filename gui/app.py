@@ -12,6 +12,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from ..core.errors import message_for
+from ..core.log import log_crashes, start_log
 from . import preferences
 from .theme import apply_theme
 from .window import Window
@@ -38,7 +39,10 @@ def open_window(paths: Sequence[Path]) -> Window:
 
 def run(paths: Sequence[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    start_log()
+    log_crashes()
     app = QApplication(["EndoLab"])
+    app.setDesktopFileName("EndoLab")
     window = open_window(paths)
     app.exec()
     window.close()

@@ -35,6 +35,14 @@ def open_window(
 
 
 @commands.command()
+def icon() -> None:
+    """Put EndoLab on the desktop and in the system's menu."""
+    from .desktop_icon import add_desktop_icon
+
+    say(f"Start EndoLab with {add_desktop_icon()}.")
+
+
+@commands.command()
 def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("endolab-demo"),
     no_window: Annotated[bool, typer.Option("--no-window", help="Stop after writing DIR/ribbons.png.")] = False,

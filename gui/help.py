@@ -1,49 +1,53 @@
 """The Help menu."""
 
-import html
-from importlib.metadata import version
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from . import theme
-from .actions import Actions, Command, Needs, keys_of
-from .widgets import column
-
-_MOUSE = {
-    "Click or drag on the timeline": "Move the playhead",
-    "Drag a boundary": "Move it, with the video following",
-    "Double-click a segment, or Shift+drag": "Set the in and out points",
-    "Right-click a segment, class or video": "All that can be done with it",
-    "Wheel": "Zoom the timeline or the picture",
-    "Middle drag, or Shift+wheel": "Pan",
-}
+from ..core.files import write_whole
+from ..core.jobs.job import Job
+from ..core.log import bug_report
+from ..core.outputs import check_output
+from . import preferences
+from .actions import Actions, Command, Needs
+from .command_list import CommandList
+from .session import Session
+from .workspaces import Workspaces
 
 
-def add_help(actions: Actions, window: QWidget) -> None:
-    about = f"EndoLab {version('endolab')}\n\nA research tool for endoscopic video. It is not a medical device."
-    actions.add(
-        "Help",
-        Command("keys", "Keys and mouse", lambda: _show_keys(actions, window), ("F1",), needs=Needs.NOTHING),
-        Command(
-            "about", "About EndoLab", lambda: QMessageBox.about(window, "About EndoLab", about), needs=Needs.NOTHING
-        ),
-    )
-
-
-def _show_keys(actions: Actions, window: QWidget) -> None:
-    groups = {"Mouse": _MOUSE} | {
-        menu: {keys_of(action): action.text() for action in listed} for menu, listed in actions.with_keys()
-    }
-    rows = []
-    for title, lines in groups.items():
-        rows.append(f"<tr><td colspan=2 style='color: {theme.ACCENT}; padding-top: 10px'><b>{title}</b></td></tr>")
-        rows += (
-            f"<tr><td>{html.escape(keys)}</td><td>{html.escape(meaning)}</td></tr>" for keys, meaning in lines.items()
+class HelpCommands:
+    def __init__(self, session: Session, actions: Actions, workspaces: Workspaces, window: QWidget) -> None:
+        self._session, self._window = session, window
+        command, show_list = partial(Command, needs=Needs.NOTHING), partial(CommandList, window, actions, workspaces)
+        actions.add(
+            "Help",
+            command("keys", "Search commands and keys…", show_list, ("F1", "Ctrl+Shift+P")),
+            command("demo", "Open the demo", self._open_demo),
+            command("log", "Save a log for a bug report…", self._save_log),
+            command("about", "About EndoLab", self._about),
         )
-    text = QTextBrowser()
-    text.setHtml(f"<table cellpadding=3>{''.join(rows)}</table>")
-    dialog = QDialog(window)
-    dialog.setWindowTitle("Keys and mouse")
-    dialog.setLayout(column(text))
-    dialog.resize(640, 600)
-    dialog.show()
+
+    def _open_demo(self) -> None:
+        session = self._session
+
+        def show(made: tuple[Path, list[str]]) -> None:
+            session.open(made[0])
+            preferences.note_opened(made[0])
+            session.told.emit(" ".join(made[1][:2]), False)
+
+        job = Job("endolab.models.demo:run_demo", {"folder": preferences.documents() / "demo"})
+        session.jobs.start("Making the demo", job, show)
+
+    def _save_log(self) -> None:
+        offered = str(Path.home() / "endolab-log.txt")
+        if name := QFileDialog.getSaveFileName(self._window, "Save a log", offered, "Text (*.txt)")[0]:
+            check_output(Path(name))
+            write_whole(Path(name), bug_report().encode())
+            self._session.told.emit(f"Wrote {name}. It names no video, project, class or person.", False)
+
+    def _about(self) -> None:
+        from importlib.metadata import version
+
+        about = f"EndoLab {version('endolab')}\n\nA research tool for endoscopic video. It is not a medical device."
+        QMessageBox.about(self._window, "About EndoLab", about)

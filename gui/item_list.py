@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from . import theme
@@ -29,7 +28,7 @@ class ItemList(QTreeWidget):
         self._choose, self._fill_menu = choose, fill_menu
         self._items: list[Item] = []
         self._dots = theme.icon("dots-horizontal", theme.MUTED)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setAutoScroll(False)
         self.header().setStretchLastSection(False)
@@ -59,14 +58,14 @@ class ItemList(QTreeWidget):
 
     def _on_click(self, entry: QTreeWidgetItem, column: int) -> None:
         item = self._items[self.indexOfTopLevelItem(entry)]
-        self._offer_menu(item) if column else self._choose(item.id)
+        self._offer_menu(entry) if column else self._choose(item.id)
 
     def _on_right_click(self, place: QPoint) -> None:
         if entry := self.itemAt(place):
-            self._offer_menu(self._items[self.indexOfTopLevelItem(entry)])
+            self._offer_menu(entry)
 
-    def _offer_menu(self, item: Item) -> None:
-        if item.has_menu:
+    def _offer_menu(self, entry: QTreeWidgetItem) -> None:
+        if (item := self._items[self.indexOfTopLevelItem(entry)]).has_menu:
             menu = QMenu(self)
             self._fill_menu(menu, item.id)
-            menu.popup(QCursor.pos())
+            menu.popup(self.viewport().mapToGlobal(self.visualItemRect(entry).bottomRight()))

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ..core.jobs.job import Job, Worker, run_in_child
 from ..core.jobs.progress import Cancelled, Progress, Report
+from ..core.log import log_event
 
 _SECONDS_BEFORE_ESTIMATE = 3.0
 _SECONDS_REMEMBERED = 30.0
@@ -112,6 +113,7 @@ class Jobs(QObject):
 
         With no `worker`, it gets a process of its own.
         """
+        log_event(job.function)
         running = RunningJob(title, job, self, worker)
         self.running.append(running)
         running.ended.connect(lambda: self._forget(running))

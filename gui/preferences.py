@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 from ..core.project import is_project
 
@@ -27,6 +27,11 @@ def remember(name: str, value: Any) -> None:
 def weights() -> Path | None:
     """The folder of pretrained weights, if the user has chosen one."""
     return Path(folder) if (folder := recall("weights")) else None
+
+
+def documents() -> Path:
+    """For projects that have no better place."""
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)) / "EndoLab"
 
 
 def recent_projects() -> list[Path]:

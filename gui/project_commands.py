@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from ..core.errors import UserError
@@ -21,6 +20,7 @@ from ..core.video.file import VIDEO_SUFFIXES
 from ..core.words import counted
 from . import preferences
 from .actions import Actions, Command, Needs
+from .cache_dialog import CacheDialog
 from .exchange import Exchange
 from .form_dialog import FormDialog, number_field
 from .session import Session
@@ -55,6 +55,7 @@ class ProjectCommands:
         )
         self.exchange = Exchange(session, actions, window)
         add(
+            Command("cache", "Cache…", partial(CacheDialog, window, session), needs=with_project),
             Command("close_project", "Close the project", session.close, ("Ctrl+W",), needs=with_project),
             Command("quit", "Quit", window.close, ("Ctrl+Q",), needs=always),
         )
@@ -140,8 +141,7 @@ class ProjectCommands:
         try:
             check_writable(folder.with_suffix(".probe"))
         except UserError:  # a recorder's disc, or a read-only share
-            documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
-            folder = documents / "EndoLab" / f"{folder.parent.name}_{folder.name}"
+            folder = preferences.documents() / f"{folder.parent.name}_{folder.name}"
         if not is_project(folder):
             Project.create(folder).close()
         return folder

@@ -9,7 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ..core.errors import UserError, message_for
 from ..core.jobs.job import Job
 from ..core.labels import CONSENSUS, LabelClass, Recording, Segment, Track
+from ..core.log import log_error
 from ..core.project import Project
+from ..core.project.database import DamagedDatabase
 from ..core.project.store import TABLES, Change, Edit
 from ..core.video.previews import previews_are_complete
 from .jobs import Jobs, RunningJob
@@ -30,6 +32,7 @@ class Session(QObject):
     previews_improved = Signal()
     told = Signal(str, bool)
     """News for the banner, and whether it is a problem."""
+    damage_found = Signal(object)
     dismissed = Signal()
     went_on = Signal()
     """The user has made an edit, so an old message has had its time."""
@@ -82,11 +85,15 @@ class Session(QObject):
         project = Project(folder)
         self.close()
         self._project, project.store.on_edit = project, self._on_edit
-        self._outside_state = self._look_outside()
+        try:
+            self._outside_state = self._look_outside()
+            self._read(EVERYTHING)
+            self.project_changed.emit()
+            self.show(self._bookmarked())
+        except DamagedDatabase:
+            self.close()
+            raise
         self._poll.start()
-        self._read(EVERYTHING)
-        self.project_changed.emit()
-        self.show(self._bookmarked())
         try:
             project.store.check_writable()
         except UserError as error:
@@ -173,8 +180,13 @@ class Session(QObject):
                 self._project.store.remember("workspace", title)
 
     def report(self, error: BaseException) -> None:
+        log_error(error)
+        if isinstance(error, DamagedDatabase):
+            self.damage_found.emit(error)
+            return
         fault = (
-            f"Something went wrong inside EndoLab ({type(error).__name__}: {error}). Your finished edits are stored."
+            f"Something went wrong inside EndoLab ({type(error).__name__}: {error}). Your finished edits are stored. "
+            "Help ▸ Save a log gives what a bug report needs."
         )
         self.told.emit(message_for(error) or fault, True)
 
@@ -248,7 +260,7 @@ class Session(QObject):
         clock = project.recordings.clock(recording)
         self.player.open(video, clock, project.bookmarks.frame_in(recording.id))
         if video and not previews_are_complete(video, clock):
-            job = Job("endolab.core.video.previews:build_previews", {"video": video})
+            job = Job("endolab.core.project.caching:make_previews", {"folder": project.folder, "video": video})
             self._previews = self.jobs.start("Previews", job, lambda _: self.previews_improved.emit(), unseen=True)
         if recording.damage:
             self.told.emit(f"{recording.name}: {recording.damage}", False)

@@ -8,7 +8,7 @@ from .session import Session
 from .widgets import button, label, row
 
 _LONGEST_ACTIVITY = 44
-_AT_REST = "F1 lists all keys."
+_AT_REST = "F1 searches all commands and keys."
 
 
 class StatusBar(QStatusBar):

@@ -23,6 +23,7 @@ class Welcome(QWidget):
             button("Open a video…", actions["add_videos"].trigger, "primary"),
             button("Open a project…", actions["open_project"].trigger),
             button("New project…", actions["new_project"].trigger),
+            button("Open the demo", actions["demo"].trigger),
         )
         self.setLayout(
             column(STRETCH, *lines, row(STRETCH, *choices, STRETCH, margin=12, spacing=10), STRETCH, spacing=12)

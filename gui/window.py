@@ -10,16 +10,18 @@ from . import preferences
 from .actions import Actions, Command, Needs
 from .banner import Banner
 from .canvas import Canvas
-from .help import add_help
+from .help import HelpCommands
 from .history_commands import HistoryCommands
 from .modelling.commands import ModelCommands
 from .outlining.outlined_row import OutlinedRow
 from .outlining.outlines import Outlines
 from .outlining.tool_box import ToolBox
 from .project_commands import ProjectCommands
+from .recovery import RecoveryOffer
 from .session import Session
 from .status_bar import StatusBar
 from .study.commands import StudyCommands
+from .tabbing import Tabbing
 from .timeline.panel import TimelinePanel
 from .tone import TonePopup
 from .transport import Transport
@@ -67,8 +69,10 @@ class Window(QMainWindow):
             ),
             Command("picture_fit", "Fit the picture", self.canvas.fit, ("Ctrl+0",)),
         )
-        add_help(actions, self)
+        self._help = HelpCommands(session, actions, self.workspaces, self)
+        self.recovery = RecoveryOffer(session, self)
         self._lay_out()
+        self._tabbing = Tabbing(self, self.canvas)
         self.banner = Banner(self._pages)
         session.told.connect(self.banner.say)
         session.went_on.connect(self.banner.hide_if_read)

@@ -68,26 +68,44 @@ class Workspaces(QStackedWidget):
         if WORKSPACES[title].shows_others:
             shared.session.require_sight()
         shared.tools.put_down()
-        if title not in self._made:
-            self._made[title] = pkgutil.resolve_name(WORKSPACES[title].path)(shared)
-            self.addWidget(self._made[title].panel)
-        for workspace in self._made.values():
-            workspace.set_active(False)
+        self._load(title)
         self.current, self._title = self._made[title], title
         self.setCurrentWidget(self.current.panel)
         self.tabs.setCurrentIndex(list(WORKSPACES).index(title))
-        shared.actions.hide_menus(
-            {menu for entry in WORKSPACES.values() for menu in entry.menus} - set(WORKSPACES[title].menus)
-        )
-        self.current.set_active(True)
+        self._activate_current()
         shared.canvas.setFocus()
         shared.canvas.update()
         shared.session.remember_workspace(title)
         return self.current
 
+    def enter_one_with(self, menu: str) -> None:
+        titles = [title for title, entry in WORKSPACES.items() if menu in entry.menus]
+        if titles and self._title not in titles:
+            self.enter(titles[0])
+
+    def load_all(self) -> None:
+        """So that all their commands exist."""
+        if self._shared.session.has_project and len(self._made) < len(WORKSPACES):
+            for title in WORKSPACES:
+                self._load(title)
+            self._activate_current()
+
     def close_all(self) -> None:
         for workspace in self._made.values():
             workspace.close()
+
+    def _load(self, title: str) -> None:
+        if title not in self._made:
+            self._made[title] = pkgutil.resolve_name(WORKSPACES[title].path)(self._shared)
+            self.addWidget(self._made[title].panel)
+
+    def _activate_current(self) -> None:
+        for workspace in self._made.values():
+            workspace.set_active(False)
+        self._shared.actions.hide_menus(
+            {menu for entry in WORKSPACES.values() for menu in entry.menus} - set(WORKSPACES[self._title].menus)
+        )
+        self.current.set_active(True)
 
     def _on_tab(self, place: int) -> None:
         """The tab goes back if the workspace is refused."""

@@ -29,7 +29,7 @@ def save_artefact(path: Path, card: ModelCard, tensors: Tensors) -> None:
     write_whole(path, save(stored, {METADATA_KEY: card.to_json()}))
 
 
-def load_artefact(path: Path, task: str = ACTIVITY) -> tuple[ModelCard, dict[str, torch.Tensor]]:
+def load_artefact(path: Path, task: str | None = ACTIVITY) -> tuple[ModelCard, dict[str, torch.Tensor]]:
     card = ModelCard.of_model(path, task)
     tensors = load_file(path)
     if bytes(tensors.pop(_DIGEST, torch.zeros(0)).tolist()) != digest_of(tensors):

@@ -14,8 +14,8 @@ from ..core.console import (
     WorkFolder,
     progress_bar,
     show,
-    work_folder,
 )
+from ..core.files import work_folder
 from .options import HowToTrain, Unknown, names_in, with_training_options
 
 commands = typer.Typer(

@@ -17,14 +17,13 @@ from ..core.console import (
     progress_bar,
     say,
     show,
-    work_folder,
 )
 from ..core.errors import UserError
 from ..core.labels import Point
 from ..core.prompts import Box, Click
 from ..core.words import counted
 from . import benchmark_cli
-from .options import HowToTrain, Unknown, Weights, names_in, with_training_options
+from .options import Float32, HowToTrain, Unknown, Weights, names_in, with_training_options
 from .pose import cli as pose_cli
 
 commands = typer.Typer()
@@ -79,6 +78,7 @@ def predict(
     ] = None,
     work: WorkFolder = None,
     device: Device = "auto",
+    float32: Float32 = False,
     as_json: AsJson = False,
 ) -> None:
     """Write DIR/NAME.csv for each video: the likeliest class, and how unfamiliar each moment is."""
@@ -91,11 +91,10 @@ def predict(
     with progress_bar() as progress:
         if project:
             names, refused = names_after_adding(project, videos, progress.part(0, 0.05))
-            result = prediction.predict_in_project(model, project, names, out, device, progress.part(0.05, 1))
+            result = prediction.predict_in_project(model, project, names, out, device, progress.part(0.05, 1), float32)
             result.failures.extend(refused)
         else:
-            with work_folder(work) as cache:
-                result = prediction.predict_files(model, videos, out, cache, device, progress)
+            result = prediction.predict_files(model, videos, out, work, device, progress, float32)
     if result.videos:
         say(f"Wrote {counted(len(result.videos), 'table')} to {out}.", *result.notes)
     if result.failures:

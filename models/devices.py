@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
 
 from ..core.errors import OUT_OF_MEMORY, UserError
+from ..core.jobs.ranks import Rank
 
 
 def device_named(name: str) -> torch.device:
-    """`auto` takes CUDA, then Apple's GPU, then the CPU."""
-    at_hand = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
+    """`auto` takes CUDA, then Apple's GPU, then the CPU. Under torchrun, each process takes a GPU of its own."""
+    gpus = torch.cuda.device_count()
+    own_gpu = f"cuda:{Rank.on_this_machine().number % max(gpus, 1)}"
+    at_hand = [f"cuda:{number}" for number in range(gpus)]
     at_hand += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
-    name = {"auto": at_hand[0], "cuda": "cuda:0"}.get(name.lower(), name.lower())
+    name = {"auto": own_gpu if gpus else at_hand[0], "cuda": own_gpu}.get(name.lower(), name.lower())
     if name not in at_hand:
         raise UserError(f"This computer has no device “{name}”. Choose from: auto, {', '.join(at_hand)}.")
     return torch.device(name)
@@ -23,6 +27,23 @@ def has_fast_half_precision(device: torch.device) -> bool:
     if device.type == "cpu":
         return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
     return device.type == "cuda"
+
+
+def sent(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """To CUDA it goes from pinned memory on a stream of its own, while the GPU works on."""
+    if device.type != "cuda" or tensor.is_cuda:
+        return tensor.to(device)
+    copying, working = _copying_stream(device), torch.cuda.current_stream(device)
+    with torch.cuda.stream(copying):
+        moved = tensor.pin_memory().to(device, non_blocking=True)
+    working.wait_stream(copying)
+    moved.record_stream(working)
+    return moved
+
+
+@cache
+def _copying_stream(device: torch.device) -> torch.cuda.Stream:
+    return torch.cuda.Stream(device)
 
 
 @contextmanager

@@ -23,6 +23,7 @@ from .activity.settings import (
 
 Unknown = Annotated[list[str] | None, typer.Option(metavar="CLASS,...", help="Withheld from the model altogether.")]
 Weights = Annotated[Path | None, typer.Option(metavar="DIR", help="Pretrained weights, for use with no network.")]
+Float32 = Annotated[bool, typer.Option("--float32", help="Use it also where half precision is faster.")]
 _PAPER = Terms()
 
 

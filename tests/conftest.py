@@ -32,6 +32,13 @@ class Run:
         return json.loads(self.out)
 
 
+@pytest.fixture(autouse=True)
+def _log_apart(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("log")
+    monkeypatch.setattr("endolab.core.log.user_log_path", lambda *_, **__: folder)
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+
+
 @pytest.fixture
 def endolab(capsys):
     def run(*arguments):

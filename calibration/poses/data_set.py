@@ -39,6 +39,7 @@ class DataSet:
             if self.description["format"] > FORMAT_VERSION:
                 raise UserError(f"{folder} was made by a newer EndoLab. Update EndoLab to use it.")
             self.camera = Camera.of_values(self.description["camera"])
+            self.source_camera = Camera.of_values(self.description["source_camera"])
             self.aperture = Aperture(np.array(self.description["aperture"], np.int32), self.camera.frame)
 
     @classmethod

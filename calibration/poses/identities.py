@@ -9,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from ..fitting.fitter import Fit
 from ..transforms import lengths, unit
 from .detections import Detection
+from .track import PoseTrack
 
 _FOLLOWED_FOR_SECONDS = 0.5
 _JUMP = 0.5
@@ -36,6 +37,12 @@ class Identities:
 
     def remember(self, found: Sequence[Detection], time: float) -> None:
         self._last |= {one.instrument: (time, one) for one in found}
+
+    def go_on_from(self, track: PoseTrack) -> None:
+        """Keeps only what a stored track holds, so that a resumed run does the same as one that never stopped."""
+        for number, row in {int(number): row for row, number in enumerate(track.instruments)}.items():
+            self._last[number] = -np.inf, Detection(1.0, np.zeros(4), track.pose(row), instrument=number)
+        self._last = dict(sorted(self._last.items()))
 
 
 def _apart(one: Detection, other: Detection) -> float:

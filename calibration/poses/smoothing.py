@@ -8,9 +8,23 @@ from ..transforms import assembled, lengths, unit
 _ACROSS_THE_PICTURE = 0.25
 """The picture fixes a tip's direction far better than its distance, so that is smoothed for this share of the time."""
 _NEIGHBOURS = 12
+_AT_ONCE = 4096
 _TYPICAL_RAY, _TYPICAL_DISTANCE, _TYPICAL_TURN = 0.01, 0.03, 0.08
 """Errors, beyond which a neighbour counts less."""
 _SAME_SPIN = np.cos(np.radians(40))
+
+
+def each_smoothed(times: np.ndarray, instruments: np.ndarray, poses: Pose, seconds: float) -> Pose:
+    """Rows of several instruments, in order of time."""
+    result = Pose(poses.camera_from_tip.copy(), poses.angles.copy())
+    for own in (np.flatnonzero(instruments == number) for number in np.unique(instruments)):
+        for first in range(0, len(own), _AT_ONCE):
+            start = max(first - _NEIGHBOURS, 0)
+            rows, kept = own[start : first + _AT_ONCE + _NEIGHBOURS], slice(first - start, first - start + _AT_ONCE)
+            part = smoothed(times[rows], Pose(poses.camera_from_tip[rows], poses.angles[rows]), seconds)
+            result.camera_from_tip[rows[kept]] = part.camera_from_tip[kept]
+            result.angles[rows[kept]] = part.angles[kept]
+    return result
 
 
 def smoothed(times: np.ndarray, poses: Pose, seconds: float) -> Pose:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from ...core.clock import Clock
 from ...core.formats.table import write_table
 from ..camera import Camera
 from ..instruments.linkage import GRIPPER, Linkage, Pose
+from .smoothing import each_smoothed
 
 if TYPE_CHECKING:
     from .detections import Detection
@@ -57,6 +58,15 @@ class PoseTrack:
             np.array([one.fit.iou if one.fit else np.nan for _, one in rows]),
             np.array(["; ".join(one.fit.ambiguities) if one.fit else "" for _, one in rows], str),
         )
+
+    @classmethod
+    def joined(cls, pieces: "Sequence[PoseTrack]") -> "PoseTrack":
+        columns = (np.concatenate([getattr(piece, one.name) for piece in pieces]) for one in fields(cls)[2:])
+        return cls(pieces[0].linkage, pieces[0].camera, *columns)
+
+    def smoothed(self, clock: Clock, seconds: float) -> "PoseTrack":
+        poses = each_smoothed(clock.edges[self.frames], self.instruments, self.pose(slice(None)), seconds)
+        return replace(self, camera_from_tip=poses.camera_from_tip, angles=poses.angles)
 
     def pose(self, rows: int | np.ndarray | slice) -> Pose:
         return Pose(self.camera_from_tip[rows], self.angles[rows])

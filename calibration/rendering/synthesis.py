@@ -16,7 +16,8 @@ from ...core.errors import UserError
 from ...core.files import files_in
 from ...core.jobs.job import Job
 from ...core.jobs.progress import SILENT, Progress
-from ...core.jobs.together import run_together, usable_cores
+from ...core.jobs.ranks import Rank, usable_cores
+from ...core.jobs.together import run_together
 from ...core.pictures import write_png
 from ...core.project import is_project
 from ..equipment import Equipment
@@ -47,7 +48,7 @@ def synthesise(
     progress(0, "Starting the renderer")
     variant = working_variant(device)
     data = _prepared(recipe, out, progress.part(0, 0.02, "Collecting backgrounds"))
-    return _complete(data, range(shard[0], pictures, shard[1]), variant, progress.part(0.02, 1))
+    return _complete(data, Rank.overall().share(range(shard[0], pictures, shard[1])), variant, progress.part(0.02, 1))
 
 
 def render_unseen(folder: Path, pictures: int, progress: Progress = SILENT) -> Path:
@@ -69,7 +70,7 @@ def render_unseen(folder: Path, pictures: int, progress: Progress = SILENT) -> P
     return out
 
 
-def _complete(data: DataSet, numbers: range, variant: str, progress: Progress) -> int:
+def _complete(data: DataSet, numbers: Sequence[int], variant: str, progress: Progress) -> int:
     missing = sorted(set(numbers) - set(data.numbers()))
     count = min(
         usable_cores(), _PROCESSES_ON_A_GPU if variant == CUDA else 1024, -(-len(missing) // _FEWEST_FOR_A_PROCESS)
@@ -100,9 +101,9 @@ def preview(recipe: Recipe, count: int, work: Path, progress: Progress = SILENT)
 
 def _prepared(recipe: Recipe, out: Path, progress: Progress, most_backgrounds: int = 400) -> DataSet:
     linkage, camera = recipe.equipment.linkage(), recipe.equipment.camera()
-    if not is_data_set(out) and any(
-        one.name[0] != "." and one.stem not in (_OWN, _UNRELATED, "instrument") for one in out.glob("*")
-    ):
+    # In this order, since another process may be making the same data set.
+    has_files = any(one.name[0] != "." and one.stem not in (_OWN, _UNRELATED, "instrument") for one in out.glob("*"))
+    if has_files and not is_data_set(out):
         raise UserError(f"{out} is not empty. Name a new folder, or a data set to go on with.")
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=out) as work:

@@ -2,17 +2,17 @@
 
 import importlib.util
 import os
-import sys
 from functools import cache
 from pathlib import Path
 
 from ...core.errors import UserError
 from ...core.jobs.job import Job, run_in_child
 from ...core.jobs.progress import SILENT, Progress
+from ...core.jobs.ranks import Rank
 
 CUDA, LLVM, SCALAR = "cuda_ad_rgb", "llvm_ad_rgb", "scalar_rgb"
 _FOR_DEVICE = {"auto": (CUDA, LLVM, SCALAR), "cuda": (CUDA,), "cpu": (LLVM, SCALAR)}
-_LIBRARY_VARIABLE = "DRJIT_LIBLLVM_PATH"
+_LIBRARY_VARIABLE, _GPUS_VARIABLE = "DRJIT_LIBLLVM_PATH", "CUDA_VISIBLE_DEVICES"
 
 
 @cache
@@ -23,6 +23,7 @@ def working_variant(device: str) -> str:
     if device not in _FOR_DEVICE:
         raise UserError(f"Cannot render on “{device}”. Choose from: {', '.join(_FOR_DEVICE)}.")
     _point_to_newest_llvm()
+    _keep_to_own_gpu()
     for variant in _FOR_DEVICE[device]:
         try:
             run_in_child(Job(f"{__name__}:try_variant", {"variant": variant}))
@@ -33,13 +34,20 @@ def working_variant(device: str) -> str:
 
 
 def try_variant(variant: str, progress: Progress = SILENT) -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # an abort here is expected, and no news
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # an abort here is expected, and no news
     import mitsuba
 
     mitsuba.set_variant(variant)
     scene = mitsuba.cornell_box()
     scene["sensor"]["film"] |= {"width": 2, "height": 2}
     mitsuba.render(mitsuba.load_dict(scene), spp=1).numpy()
+
+
+def _keep_to_own_gpu() -> None:
+    """Mitsuba takes the first that it sees."""
+    if (rank := Rank.on_this_machine()).count > 1:
+        visible = os.environ.get(_GPUS_VARIABLE, ",".join(map(str, range(rank.count)))).split(",")
+        os.environ[_GPUS_VARIABLE] = visible[rank.number % len(visible)]
 
 
 def _point_to_newest_llvm() -> None:

@@ -35,8 +35,9 @@ def export_labels(
         raise UserError("Pictures go with contours. For pictures by activity, choose the format frames.")
     report = Exported(out)
     with Project(folder) as project:
-        with project.store.snapshot():
-            chosen = gather(project, label_format, video, rater, options, report)
+        share = 0.02 if label_format.holds == "pictures" or options.pictures else 0.6
+        chosen = gather(project, label_format, video, rater, options, report, progress.part(0, share, "Reading"))
+        progress = progress.part(share, 1, "Writing")
         if label_format.holds == "pictures" or options.pictures:
             from . import pictures  # which needs the decoder
 
@@ -58,7 +59,7 @@ def _write_in(folder: Path, label_format: LabelFormat, chosen: Sequence[Chosen],
         label_format.suffixes[0],
     )
     if label_format.file_for == "video":
-        for video, _ in progress.named("Writing").over(videos):
+        for video, _ in progress.over(videos):
             write(folder / f"{video.name}{label_format.ending}{suffix}", [video])
     else:
         write(folder / f"annotations{suffix}" if label_format.file_for == "all" else folder, videos)

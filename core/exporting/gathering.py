@@ -7,6 +7,7 @@ from pathlib import Path
 from ..clock import Clock
 from ..errors import AnswerNeeded, UserError
 from ..formats.entries import Entry, LabelFormat, Labelled, Moment, Shape
+from ..jobs.progress import Progress
 from ..labels import CONSENSUS, Recording, Segment, Track
 from ..project import Project
 from ..truth import agreed, confirmed, settled
@@ -27,6 +28,7 @@ def gather(
     rater: str | None,
     options: ExportOptions,
     report: Exported,
+    progress: Progress,
 ) -> list[Chosen]:
     """Without videos that have nothing to write."""
     rater, chosen = project.rater_named(rater), []
@@ -34,33 +36,46 @@ def gather(
     lanes = {
         lane.id: lane.name for lane in (project.lanes.all() if keeps_lanes else [project.lanes.choose(options.lane)])
     }
-    classes, is_overlay = {label.id: label.name for label in project.classes.all()}, label_format.module == "video"
-    for recording in [project.recordings.named(video)] if video else project.recordings.all():
-        name, clock = recording.code if options.codes else recording.name, project.recordings.clock(recording)
-        suffix = Path(project.recordings.sources.of(recording.id)[0]["path"]).suffix if clock.numbers is None else ""
-        labelled = Labelled(name, suffix, (recording.width, recording.height), clock)
-        if label_format.holds != "contours":
-            tracks = _tracks(project, recording, lanes, rater, label_format, report)
-            entries = [
-                Entry(
-                    classes[one.label],
-                    *_span(clock, one),
-                    name,
-                    lanes[track.lane],
-                    track.rater,
-                    one.note,
-                    one.open_from and clock.number_of(one.open_from),
-                )
-                for track, segments in tracks.items()
-                for one in segments
-            ]
-            labelled = replace(labelled, entries=sorted(entries, key=lambda one: (one.lane, one.frames[0], one.rater)))
-        if label_format.holds == "contours" or is_overlay:
-            labelled = replace(labelled, shapes=_shapes(project, recording, clock, rater, is_overlay))
+    is_overlay = label_format.module == "video"
+    for recording, _ in progress.over([project.recordings.named(video)] if video else project.recordings.all()):
+        # One video at a time, since the window cannot store an edit meanwhile.
+        with project.store.snapshot():
+            labelled = _bare(project, recording, recording.code if options.codes else recording.name)
+            if label_format.holds != "contours":
+                tracks = _tracks(project, recording, lanes, rater, label_format, report)
+                labelled = replace(labelled, entries=_entries(project, labelled, tracks, lanes))
+            if label_format.holds == "contours" or is_overlay:
+                labelled = replace(labelled, shapes=_shapes(project, recording, labelled.clock, rater, is_overlay))
         if labelled.entries or labelled.shapes or (video and is_overlay):
             chosen.append(Chosen(recording, labelled))
     _count(project, label_format, chosen, report)
     return chosen
+
+
+def _bare(project: Project, recording: Recording, name: str) -> Labelled:
+    clock = project.recordings.clock(recording)
+    suffix = Path(project.recordings.sources.of(recording.id)[0]["path"]).suffix if clock.numbers is None else ""
+    return Labelled(name, suffix, (recording.width, recording.height), clock)
+
+
+def _entries(
+    project: Project, video: Labelled, tracks: Mapping[Track, Sequence[Segment]], lanes: Mapping[str, str]
+) -> list[Entry]:
+    classes = {label.id: label.name for label in project.classes.all()}
+    entries = [
+        Entry(
+            classes[one.label],
+            *_span(video.clock, one),
+            video.name,
+            lanes[track.lane],
+            track.rater,
+            one.note,
+            one.open_from and video.clock.number_of(one.open_from),
+        )
+        for track, segments in tracks.items()
+        for one in segments
+    ]
+    return sorted(entries, key=lambda one: (one.lane, one.frames[0], one.rater))
 
 
 def _span(clock: Clock, segment: Segment) -> tuple[Moment, Moment]:

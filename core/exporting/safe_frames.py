@@ -6,7 +6,7 @@ from contextlib import closing
 import cv2
 import numpy as np
 
-from ..jobs.ahead import one_ahead
+from ..jobs.ahead import Ahead
 from ..labels import Recording
 from ..out_of_body import out_of_body_frames
 from ..project import Project
@@ -40,7 +40,7 @@ class SafeFrames:
     def pictures(self, frames: Iterable[int]) -> Iterator[tuple[int, np.ndarray]]:
         """In RGB and rising order, without those that are withheld."""
         to_rgb, allowed = Converter(self._reader.index), [frame for frame in frames if not self.is_withheld[frame]]
-        with closing(one_ahead(self._reader.frames(allowed))) as decoded:
+        with closing(Ahead(self._reader.frames(allowed))) as decoded:
             for number, frame in decoded:
                 if number in self._reader.damaged_frames:  # its stand-in may be a withheld one
                     continue

@@ -11,6 +11,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
+from ..streams import stand_in_for_missing_console
+
 Send = Callable[[Any], None]
 Main = Callable[["queue.SimpleQueue[Any]", Send], None]
 
@@ -51,6 +53,7 @@ class Child:
 
 def _start(main: Main, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which decides
+    stand_in_for_missing_console()
     multiprocessing.current_process().daemon = False  # or it could start no children of its own
     if sys.platform == "win32":
         import psutil

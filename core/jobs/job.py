@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import UserError, message_for
+from ..log import log_event, trace_of
 from .child import Child, ChildEnded, Send
 from .progress import SILENT, Cancelled, Progress, Report
 
@@ -30,6 +31,7 @@ class Job:
 class _Outcome:
     result: Any = None
     error: Exception | None = None
+    trace: str = ""
 
 
 def run_in_child(job: Job, progress: Progress = SILENT, cancel: threading.Event | None = None) -> Any:
@@ -75,6 +77,8 @@ class Worker:
                 if isinstance(message, Report):
                     progress(message.fraction, message.activity, message.partial)
                 elif isinstance(message, _Outcome):
+                    if message.trace:
+                        log_event(f"{job.function} ended with {message.trace}")
                     if message.error:
                         raise message.error
                     return message.result
@@ -82,6 +86,7 @@ class Worker:
             raise Cancelled
         except ChildEnded as end:
             self.close()
+            log_event(f"{job.function} ended with {end}")
             killed = end.exit_code == -getattr(signal, "SIGKILL", 9)
             cause = "was stopped by the system, probably for lack of memory" if killed else f"crashed ({end})"
             raise UserError(f"The job {cause}. Your labels are safe. Close other programs and try again.") from None
@@ -107,11 +112,13 @@ def _run(job: Job, inbox: "queue.SimpleQueue[Any]", send: Send) -> None:
 
     try:
         send(_Outcome(pkgutil.resolve_name(job.function)(**job.arguments, progress=Progress(forward))))
-    except (Cancelled, UserError) as error:
+    except Cancelled as error:
         send(_Outcome(error=error))
+    except UserError as error:
+        send(_Outcome(error=error, trace=trace_of(error)))
     except Exception as error:
         message = message_for(error)
         if message is None:
             traceback.print_exc()
             message = f"The job failed with {type(error).__name__}: {error}. Your labels are safe."
-        send(_Outcome(error=UserError(message)))
+        send(_Outcome(error=UserError(message), trace=trace_of(error)))

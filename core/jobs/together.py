@@ -1,6 +1,5 @@
 """Several jobs at once, each in a child process of its own."""
 
-import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -8,11 +7,6 @@ from typing import Any
 
 from .job import Job, run_in_child
 from .progress import SILENT, Progress, Report
-
-
-def usable_cores() -> int:
-    """A cluster's scheduler may allow fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_together(jobs: Sequence[Job], progress: Progress = SILENT) -> list[Any]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from ..cache import USUAL_LIMIT, Cache, limit_of
 from ..errors import UserError
 from ..files import check_writable
 from ..labels import CONSENSUS, DEFAULT_LANE, Track, name_key
@@ -93,6 +94,13 @@ class Project:
     def is_blind(self) -> bool:
         """Whether the window hides other raters' labels, and predictions."""
         return self.store.recall("blind") is True
+
+    @property
+    def cache(self) -> Cache:
+        return Cache(self.recordings.cache_root, self.store.recall("cache limit") or USUAL_LIMIT)
+
+    def limit_cache(self, gigabytes: float) -> None:
+        self.store.remember("cache limit", limit_of(gigabytes))
 
     def raters(self) -> list[str]:
         """Those who have labels."""

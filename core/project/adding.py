@@ -88,6 +88,7 @@ def add_videos(
                             f"{recording.name}: {recording.frames} pictures, at {rate:g} of their numbers a second."
                         )
                 added.recordings.append(recording)
+        project.cache.trim()
     return added
 
 

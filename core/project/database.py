@@ -10,10 +10,24 @@ from ..errors import UserError, cause_of
 from ..files import write_whole
 
 SCHEMA_VERSION = 1
+SNAPSHOTS = "snapshots"
 _APPLICATION_ID = int.from_bytes(b"EnLb")
 _SECONDS_TO_WAIT_FOR_OTHERS = 10
 
 Row = dict[str, Any]
+
+
+class DamagedDatabase(UserError):
+    def __init__(self, path: Path) -> None:
+        has_snapshots = any((path.parent / SNAPSHOTS).glob("*.sqlite"))
+        recovery = f'Go back to its last snapshot with: endolab recover "{path.parent}"'
+        super().__init__(
+            f"{path} is damaged, or is not from EndoLab. {recovery if has_snapshots else 'Restore it from a backup.'}"
+        )
+        self.path = path
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return type(self), (self.path,)
 
 
 class Database:
@@ -30,6 +44,7 @@ class Database:
             self.close()
             raise
         self.run("PRAGMA foreign_keys = ON")
+        self.run("PRAGMA cache_spill = OFF")  # which would shut readers out for the rest of a long import
 
     @staticmethod
     def create(path: Path) -> None:
@@ -87,12 +102,17 @@ class Database:
         with self.explained("Cannot write"):
             self.connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
 
+    def check_sound(self) -> None:
+        """Reads all of it."""
+        if self.value("PRAGMA integrity_check(1)") != "ok":
+            raise DamagedDatabase(self.path)
+
     def close(self) -> None:
         self.connection.close()
 
     def _check_version(self) -> None:
         if self.value("PRAGMA application_id") != _APPLICATION_ID:
-            raise UserError(f"Cannot open {self.path}: the file is damaged, or is not from EndoLab.")
+            raise DamagedDatabase(self.path)
         version = self.value("PRAGMA user_version")
         if version > SCHEMA_VERSION:
             raise UserError(
@@ -110,5 +130,9 @@ class Database:
             ) from error
         except sqlite3.ProgrammingError:
             raise
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            # An error with no code is text that could not be decoded.
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if isinstance(error, UnicodeDecodeError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise DamagedDatabase(self.path) from error
             raise UserError(f"{failure} {self.path}: {cause_of(error)}.") from error

@@ -28,12 +28,12 @@ class Located:
 def locate_videos(folder: Path, place: Path, progress: Progress = SILENT) -> Located:
     """`place` is a file, or a folder that is searched to any depth."""
     with Project(folder) as project:
-        sources = project.recordings.sources
-        lost = [source for source in sources.all() if not sources.find(source)]
+        sources, progress = project.recordings.sources, progress.named("Looking for videos")
+        lost = [source for source, _ in progress.part(0, 0.2).over(sources.all()) if not sources.find(source)]
         candidates = files_in(place, VIDEO_SUFFIXES) if place.is_dir() else [place.resolve(strict=True)]
         candidates += folders_in(place) if place.is_dir() and any(one["kind"] == "pictures" for one in lost) else []
         contents: dict[str, Path] = {}
-        for path, _ in progress.named("Looking for videos").over(candidates if lost else []):
+        for path, _ in progress.part(0.2, 1).over(candidates if lost else []):
             with suppress(UserError, OSError):
                 contents.setdefault(content_of(path), path)
         with project.store.edit("Locate videos"):

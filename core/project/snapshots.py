@@ -9,6 +9,7 @@ from pathlib import Path
 from ..files import staged_file
 from ..jobs.progress import SILENT, Progress
 from . import Project
+from .database import SNAPSHOTS, DamagedDatabase
 from .store import TABLES, Store
 
 INTERVAL = timedelta(minutes=15)
@@ -27,7 +28,7 @@ class Snapshot:
 def snapshots_of(folder: Path) -> list[Snapshot]:
     """Newest first."""
     found = []
-    for path in (folder / "snapshots").glob("*.sqlite"):
+    for path in (folder / SNAPSHOTS).glob("*.sqlite"):
         with suppress(ValueError):
             found.append(Snapshot(path, datetime.strptime(path.stem, _NAME).replace(tzinfo=UTC)))
     return sorted(found, key=lambda snapshot: snapshot.time, reverse=True)
@@ -48,7 +49,7 @@ def take_if_due(folder: Path, progress: Progress = SILENT) -> None:
     with Project(folder) as project:
         if not is_due(project):
             return
-        copy_database(project.store, project.folder / "snapshots" / f"{datetime.now(UTC):{_NAME}}.sqlite", progress)
+        copy_database(project.store, project.folder / SNAPSHOTS / f"{datetime.now(UTC):{_NAME}}.sqlite", progress)
     snapshots = snapshots_of(folder)
     last_of_day = {snapshot.time.date(): snapshot for snapshot in reversed(snapshots)}
     for old in set(snapshots[_NEWEST_KEPT:]) - set(list(last_of_day.values())[-_DAYS_KEPT:]):
@@ -57,7 +58,12 @@ def take_if_due(folder: Path, progress: Progress = SILENT) -> None:
 
 def copy_database(store: Store, out: Path, progress: Progress = SILENT) -> None:
     with staged_file(out) as draft, closing(sqlite3.connect(draft)) as copy, store.explained("Cannot copy"):
-        store.connection.backup(copy, pages=_PAGES_AT_ONCE, progress=lambda _, left, total: progress(1 - left / total))
+        store.connection.backup(
+            copy, pages=_PAGES_AT_ONCE, progress=lambda _, left, total: progress(1 - left / max(total, 1))
+        )
+        # The copy is checked, since that holds up no edit. A damaged one must not push out the sound snapshots.
+        if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise DamagedDatabase(store.path)
 
 
 def restore(folder: Path, snapshot: Path, progress: Progress = SILENT) -> int:

@@ -20,6 +20,13 @@ def free_name(path: Path, taken: Iterable[str]) -> str:
     return next(name for name in candidates if name_key(name) not in keys)
 
 
+def named_freely(paths: Iterable[Path]) -> list[tuple[str, Path]]:
+    named: dict[str, Path] = {}
+    for path in paths:
+        named[free_name(path, named)] = path
+    return list(named.items())
+
+
 def stem_of(name: str) -> str:
     file_name = PureWindowsPath(name)  # which splits at both kinds of slash
     return file_name.stem if file_name.suffix.lower() in VIDEO_SUFFIXES else file_name.name

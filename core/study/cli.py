@@ -144,3 +144,14 @@ def snapshots(
             changed = stored.restore(project, found[restore], progress)
         say(f"Restored it, which changed {counted(changed, 'record')}.")
     show({"snapshots": list(found)}, as_json)
+
+
+@commands.command()
+def recover(
+    project: ProjectPath,
+    snapshot: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, the last sound one.")] = None,
+) -> None:
+    """Put a snapshot in the place of a damaged project's database. The damaged file is kept."""
+    from ..project import recovery
+
+    say(recovery.recover(project, snapshot))

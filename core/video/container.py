@@ -11,6 +11,13 @@ from ..errors import UserError
 
 # Naming the formats keeps FFmpeg from playing a text file as a video, or following a playlist onto the network.
 _FORMATS = "mov,matroska,avi,mpegts,mpeg,mpegvideo,asf,flv,mxf,dv,ogg,nut,h264,hevc,m4v,yuv4mpegpipe"
+LARGEST_SIDE, MOST_FRAMES = 8192, 5_000_000
+
+
+def too_large(path: Path) -> UserError:
+    return UserError(
+        f"{path} is too large. EndoLab reads up to {LARGEST_SIDE} pixels a side and {MOST_FRAMES:,} frames in a file."
+    )
 
 
 class Container:
@@ -34,10 +41,13 @@ class Container:
         if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
             self.file.close()
             raise UserError(f"{path} has no video that EndoLab can decode. Convert it to H.264 in MP4.")
+        if max(stream.codec_context.width, stream.codec_context.height) > LARGEST_SIDE or stream.frames > MOST_FRAMES:
+            self.file.close()
+            raise too_large(path)
         self.stream = stream
         self.decoder = stream.codec_context
         self.decoder.thread_type = av.codec.context.ThreadType.AUTO
-        self.read_failed = False
+        self.path, self.read_failed = path, False
 
     @property
     def is_broadcast_stream(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..cache import note_use
 from ..jobs.progress import SILENT, Progress
 from ..numbered_pictures import content_of
 
@@ -52,6 +53,7 @@ class VideoFile:
         from .picture_reader import PictureReader
         from .reader import VideoReader
 
+        note_use(self.cache)
         if self.parts:
             return JoinedReader(self.parts, progress)
         if self.path.is_dir():

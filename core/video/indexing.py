@@ -12,7 +12,7 @@ import numpy as np
 from ..clock import format_time
 from ..errors import UserError
 from ..jobs.progress import SILENT, Progress
-from .container import Container
+from .container import MOST_FRAMES, Container, too_large
 from .damage import framing_check, is_cut_off
 from .index import MISSING, PACKET, VideoIndex
 
@@ -79,6 +79,8 @@ def _scan(container: Container, progress: Progress) -> _Scan:
         known = (MISSING if value is None else value for value in (packet.pts, packet.dts, packet.pos))
         rows.append((*known, packet.size, packet.is_keyframe, packet.is_corrupt or not is_well_framed(packet)))
         discarded.append(packet.is_discard)
+        if len(rows) > MOST_FRAMES:
+            raise too_large(container.path)
         if len(rows) % 512 == 0 and packet.pos:
             progress(packet.pos / (container.file.size or 1))
     packets = np.array(rows, PACKET)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from ..clock import Clock
+from ..errors import UserError, cause_of
 from ..jobs.progress import SILENT, Progress
 from .file import VideoFile
 from .index import VideoIndex
@@ -54,10 +55,13 @@ class Previews:
             for frame, picture in pictures
         ]
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._path)) as connection, connection:
-            connection.execute("PRAGMA synchronous = OFF")  # readers wait while this writes
-            connection.execute("CREATE TABLE IF NOT EXISTS previews (frame INTEGER PRIMARY KEY, jpeg BLOB)")
-            connection.executemany("INSERT OR IGNORE INTO previews VALUES (?, ?)", rows)
+        try:
+            with closing(sqlite3.connect(self._path)) as connection, connection:
+                connection.execute("PRAGMA synchronous = OFF")  # readers wait while this writes
+                connection.execute("CREATE TABLE IF NOT EXISTS previews (frame INTEGER PRIMARY KEY, jpeg BLOB)")
+                connection.executemany("INSERT OR IGNORE INTO previews VALUES (?, ?)", rows)
+        except sqlite3.Error as error:
+            raise UserError(f"Cannot write {self._path}: {cause_of(error)}.") from error
 
     def close(self) -> None:
         if self._connection:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import UserError
-from ..jobs.ahead import one_ahead
+from ..jobs.ahead import Ahead
 from ..jobs.progress import SILENT, Progress
 from ..labels import Region
 from ..pictures import write_png
@@ -25,7 +25,7 @@ def write_frames(reader: FrameSource, numbers: Collection[int], folder: Path, pr
         elif number not in clock.numbers:
             raise UserError(f"{reader.name} has no picture numbered {number}.")
     to_bgr = Converter(reader.index, "bgr24")
-    with closing(one_ahead(reader.frames(map(clock.frame_numbered, numbers)))) as frames:
+    with closing(Ahead(reader.frames(map(clock.frame_numbered, numbers)))) as frames:
         for done, (number, frame) in enumerate(frames):
             progress(done / len(numbers), "Writing frames")
             write_png(folder / f"{clock.number_of(number):06}.png", to_bgr(frame))

@@ -52,7 +52,7 @@ class CheckStep(PoseStep):
         self.scores.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.scores.hide()
         self.worst.setFixedHeight(104)
-        self.worst.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.worst.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.worst.itemClicked.connect(self._go_to)
         self._heading = label("Worst frames (F8)", "heading")
         buttons = row(*(button(text, command.run) for text, command in scoring.items()))

@@ -11,6 +11,7 @@ from ...calibration.poses.comparing import Series, against_tracker, on_its_own
 from ...calibration.poses.data_set import DataSet, is_data_set
 from ...calibration.poses.track import PoseTrack
 from ...calibration.poses.tracker_truth import TrackerTruth
+from ...core.cache import RENDERED
 from ...core.errors import UserError
 from ...core.jobs.job import Job
 from ...core.model_card import ModelCard
@@ -39,7 +40,7 @@ class PoseState(QObject):
     @property
     def work(self) -> Path:
         """In the cache, since all that is there can be made again."""
-        return self.session.project.recordings.cache_root / "pose"
+        return self.session.project.cache.root / RENDERED
 
     @property
     def is_calibrated(self) -> bool:

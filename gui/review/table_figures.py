@@ -22,7 +22,7 @@ class Table(Figure):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.widget = self.table = QTableWidget()
-        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         across, down = self.table.horizontalHeader(), self.table.verticalHeader()

@@ -22,6 +22,7 @@ from ...core.project.adding import add_videos
 from ...core.scoring import score
 from ...core.video.file import VIDEO_SUFFIXES
 from ..devices import device_named, memory_explained
+from ..team import Team
 from .protocol import JigsawsTask, published
 from .settings import TrainingOptions
 from .training import train_without_threshold
@@ -35,8 +36,8 @@ def benchmark_jigsaws(
     data: Path, task: JigsawsTask, work: Path, options: TrainingOptions, progress: Progress = SILENT
 ) -> Row:
     """Each fold leaves out one repetition of every surgeon. Folds that `work` already holds are not run again."""
-    device_named(options.device)
-    study = _import_task(data, task, work, progress.part(0, 0.05))
+    team = Team.joined(device_named(options.device))
+    study = team.from_leader(lambda: _import_task(data, task, work, progress.part(0, 0.05)))
     with Project(study) as project:
         labelled = project.segments.frames_labelled()
         repetition_of = {
@@ -84,21 +85,28 @@ def _run_split(
 ) -> Row:
     """The figures are kept in the project's cache, for as long as nothing in it is edited."""
     with Project(study) as project:
-        recordings = project.recordings
+        recordings, team = project.recordings, Team.joined(device_named(options.device))
         last_edit = project.store.value("SELECT id FROM edits ORDER BY number DESC")
         inputs = repr((version("endolab"), last_edit, tested, options, ignored))
-        kept = recordings.cache_root / f"split-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}.json"
-        with suppress(OSError, ValueError):
-            return json.loads(kept.read_bytes())
+        kept = project.cache.root / f"split-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}.json"
+        if figures := team.from_leader(lambda: _kept_figures(kept)):
+            return figures
         predictor = train_without_threshold(project, options, progress.part(0, 0.8))
-        predictions = {
-            one: predictor.whole(recordings.video(one), recordings.clock(one), one.region, step)
-            for one, step in progress.part(0.8, 1, "Predicting").over(tested)
-        }
+        own = [
+            predictor.whole(recordings.video(one), recordings.clock(one), one.region, step)
+            for one, step in progress.part(0.8, 1, "Predicting").over(team.share(tested))
+        ]
+        predictions = dict(zip(tested, team.in_order(own), strict=True))
         scored = score(project, predictions, lane=options.lane, rater=options.rater, ignored=ignored)
     figures = asdict(scored.figures) | asdict(scored.segments) | {"videos": scored.videos}
     write_if_possible(kept, json.dumps(figures).encode())
     return figures
+
+
+def _kept_figures(path: Path) -> Row | None:
+    with suppress(OSError, ValueError):
+        return json.loads(path.read_bytes())
+    return None
 
 
 def _import_task(data: Path, task: JigsawsTask, work: Path, progress: Progress) -> Path:

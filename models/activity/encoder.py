@@ -3,7 +3,7 @@
 It is pooled twice: to a grid, since where things are matters, and over what moves, which is mostly the instruments.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,32 +12,35 @@ from torch import nn
 
 from ...core.errors import UserError
 from ..artefact import Tensors, digest_of
+from ..inference import Batcher
 from .settings import Preprocessing
 
 _GRID = (3, 4)
 MOVING_FEATURES = 256
 GRID_FEATURES = MOVING_FEATURES * _GRID[0] * _GRID[1]
 _UNUSED = ("layer4.", "fc.")
+_BATCH_ON_A_CPU = 4
 
 
 class Encoder:
-    def __init__(self, weights: Tensors, preprocessing: Preprocessing, device: torch.device) -> None:
+    def __init__(self, weights: Tensors, preprocessing: Preprocessing, device: torch.device, is_mixed: bool) -> None:
         self.weights = {name: tensor for name, tensor in weights.items() if not name.startswith(_UNUSED)}
         self.preprocessing = preprocessing
-        self.identity = digest_of(self.weights).hex()
-        self._device = device
+        self.identity = digest_of(self.weights).hex(), is_mixed
+        self._device, self._batcher = device, Batcher(device, _BATCH_ON_A_CPU, is_mixed)
         self._mean, self._deviation = (
             255 * torch.tensor(values, device=device) for values in (preprocessing.mean, preprocessing.deviation)
         )
 
-    @torch.inference_mode()
     def __call__(self, pictures: np.ndarray, speeds: np.ndarray) -> np.ndarray:
         """From RGB bytes, shaped (pictures, height, width, 3), and the speed in each cell of the network's map."""
-        batch = (torch.from_numpy(pictures).to(self._device) - self._mean) / self._deviation
-        maps = self._network(batch.permute(0, 3, 1, 2))[0]
-        weights = torch.from_numpy(speeds).to(maps)[:, None].square() + 1e-4
+        return torch.cat(self._batcher(partial(self._pooled, self._network), pictures, speeds)).cpu().numpy()
+
+    def _pooled(self, network: nn.Module, pictures: torch.Tensor, speeds: torch.Tensor) -> torch.Tensor:
+        maps = network(((pictures - self._mean) / self._deviation).permute(0, 3, 1, 2))[0].float()
+        weights = speeds[:, None].square() + 1e-4
         moving = (maps * weights).sum((2, 3)) / weights.sum((2, 3))
-        return torch.cat([nn.functional.adaptive_avg_pool2d(maps, _GRID).flatten(1), moving], 1).sqrt().cpu().numpy()
+        return torch.cat([nn.functional.adaptive_avg_pool2d(maps, _GRID).flatten(1), moving], 1).sqrt()
 
     @cached_property
     def _network(self) -> nn.Module:

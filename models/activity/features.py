@@ -1,37 +1,44 @@
 """A video's features, cached in blocks, so that only what is needed is computed and a stopped job loses little."""
 
 import hashlib
-import io
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from ...core.arrays import opened_arrays, save_arrays
+from ...core.cache import note_use
 from ...core.clock import Clock
-from ...core.files import write_if_possible
-from ...core.jobs.ahead import one_ahead
+from ...core.errors import UserError
 from ...core.jobs.progress import SILENT, Progress
 from ...core.labels import Region
 from ...core.video.file import VideoFile
 from ..artefact import Tensors
+from ..devices import has_fast_half_precision
 from .encoder import Encoder
 from .motion import Motion
-from .samples import VideoSamples
+from .samples import VideoSamples, side_by_side
 from .settings import Preprocessing, Recipe
 
-_BATCH = 4
 _VERSION = 2
 
 
 class Reader:
     """Gives each video as a recipe takes it: pictures for training a whole ResNet, and else features."""
 
-    def __init__(self, recipe: Recipe, preprocessing: Preprocessing, weights: Tensors, device: torch.device) -> None:
-        self._preprocessing = preprocessing
-        self._encoder = None if recipe.preset == "paper" else Encoder(weights, preprocessing, device)
+    def __init__(
+        self,
+        recipe: Recipe,
+        preprocessing: Preprocessing,
+        weights: Tensors,
+        device: torch.device,
+        float32: bool = False,
+    ) -> None:
+        self._preprocessing, is_mixed = preprocessing, has_fast_half_precision(device) and not float32
+        self._encoder = None if recipe.preset == "paper" else Encoder(weights, preprocessing, device, is_mixed)
         self.weights = self._encoder.weights if self._encoder else {}
         """Those that a model must carry to read videos."""
 
@@ -54,6 +61,7 @@ class VideoFeatures(VideoSamples):
         return [block for block in blocks if not self._path(block).is_file()]
 
     def read(self, blocks: Sequence[int], progress: Progress = SILENT) -> Generator[np.ndarray, None, None]:
+        note_use(self._folder)
         missing = self.missing(blocks)
         with closing(self._compute(missing)) as computed:
             to_compute = set(missing)
@@ -61,27 +69,25 @@ class VideoFeatures(VideoSamples):
                 yield next(computed) if block in to_compute else self._load(block)
 
     def _path(self, block: int) -> Path:
-        return self._folder / f"{block:05}.npy"
+        return self._folder / f"{block:05}.npz"  # which, unlike .npy, has a checksum
 
     def _load(self, block: int) -> np.ndarray:
         try:
-            return np.load(self._path(block))
-        except (OSError, ValueError, EOFError):
+            with opened_arrays(self._path(block), "") as stored:
+                return stored["features"]
+        except UserError:
             [features] = self._compute([block])
             return features
 
     def _compute(self, blocks: list[int]) -> Generator[np.ndarray, None, None]:
-        with closing(one_ahead(self._with_motion(blocks))) as sampled:
+        with closing(side_by_side(self._with_motion, blocks)) as sampled:
             for block, (pictures, motion, speeds) in zip(blocks, sampled, strict=True):
-                batches = (slice(start, start + _BATCH) for start in range(0, len(pictures), _BATCH))
-                appearance = [self._encoder(pictures[batch], speeds[batch]) for batch in batches]
-                features = np.hstack([np.concatenate(appearance), motion]).astype(np.float16)
-                content = io.BytesIO()
-                np.save(content, features)
-                write_if_possible(self._path(block), content.getvalue())
+                features = np.hstack([self._encoder(pictures, speeds), motion]).astype(np.float16)
+                with suppress(UserError):
+                    save_arrays(self._path(block), {"features": features})
                 yield features
 
-    def _with_motion(self, blocks: list[int]) -> Iterator[tuple[np.ndarray, ...]]:
+    def _with_motion(self, blocks: Sequence[int]) -> Iterator[tuple[np.ndarray, ...]]:
         motion = Motion()
         for pictures in self.pictures(blocks):
             yield pictures[1:], *map(np.stack, zip(*(motion(*pair) for pair in pairwise(pictures)), strict=True))

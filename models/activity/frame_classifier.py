@@ -10,6 +10,8 @@ from torch import nn
 
 from ...core.jobs.progress import SILENT, Progress
 from ..artefact import Tensors
+from ..inference import Batcher
+from ..team import ALONE
 from ..training_loop import Run, optimise
 from .classifier import Classifier, Task, Verdicts
 from .frame_networks import NETWORKS
@@ -48,8 +50,10 @@ class FrameClassifier(Classifier):
         samples = torch.from_numpy(np.stack([inputs[row] for row in order(0)[:_SAMPLES_FOR_SCALE]]))
         classifier.network.start_from(task.pretrained, samples)
         classifier._both.to(run.device)
+        classifier.network.team = run.team
         objectives = classifier.method.objectives(classifier.network, schedule.learning_rate)
         optimise(objectives, draw, schedule.steps(steps_per_epoch), run, progress)
+        classifier.network.team = ALONE
         if classifier.method.needs_calibration:
             judged = classifier._judged(sequence.features for sequence in sequences)
             classifier.method.calibrate(torch.cat([logits for _, logits in judged]), labels.to(run.device))
@@ -71,7 +75,7 @@ class FrameClassifier(Classifier):
 
     @torch.no_grad()
     def _judged(self, pieces: Iterable[np.ndarray]) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
+        batcher = Batcher(self.network.device, _AT_ONCE, is_mixed=self.network.device.type == "cuda")
         for piece in pieces:
-            for inputs in torch.from_numpy(piece).split(_AT_ONCE):
-                embeddings = self.network(inputs.to(self.network.device))
+            for embeddings in (one.float() for one in batcher(self.network, piece)):
                 yield embeddings, self.method.logits(embeddings)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ..artefact import Tensors
+from ..team import ALONE
 from .encoder import GRID_FEATURES, load_weights
 from .projection import mean_and_deviation
 from .settings import Preprocessing
@@ -24,12 +25,17 @@ class FrameNetwork(nn.Module, ABC):
     width: int
     mean: Tensor
     deviation: Tensor
+    team = ALONE
+    """While it trains."""
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return self.stages(self.prepared(inputs))
+        return self.team.divided(self.stages, self.prepared(inputs))
 
     def at_each_depth(self, inputs: Tensor) -> list[Tensor]:
-        return list(accumulate(self.stages, lambda values, stage: stage(values), initial=self.prepared(inputs)))[1:]
+        divided = self.team.divided
+        return list(accumulate(self.stages, lambda values, one: divided(one, values), initial=self.prepared(inputs)))[
+            1:
+        ]
 
     @property
     def device(self) -> torch.device:
@@ -109,7 +115,7 @@ class LastStage(FrameNetwork):
 
     def sibling(self) -> FrameNetwork:
         sibling = LastStage(self._preprocessing).to(self.device)
-        sibling.mean, sibling.deviation = self.mean, self.deviation
+        sibling.mean, sibling.deviation, sibling.team = self.mean, self.deviation, self.team
         return sibling
 
     def adversaries(self) -> tuple[nn.Module, nn.Module]:

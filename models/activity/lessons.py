@@ -11,6 +11,7 @@ from ...core.labels import UNKNOWN, LabelClass, Lane, Recording
 from ...core.project import Project
 from ...core.truth import UNLABELLED, stored_truth
 from ...core.words import counted, listed
+from ..team import Team
 from .features import Reader
 from .samples import BLOCK, VideoSamples
 from .sequences import CUT, LabelledSequence, labelled_sequence
@@ -89,6 +90,15 @@ def lessons_of(
         if (labels != CUT).any():
             lessons.append(Lesson(recording, video.fingerprint, samples, labels))
     return lessons
+
+
+def watch_together(lessons: Sequence[Lesson], team: Team, progress: Progress) -> None:
+    """Each process puts the features of a stretch of every video in the cache, where the others then find them."""
+    for lesson, step in progress.named("Watching").over(lessons):
+        own = np.array_split(lesson.blocks, team.count)[team.number].tolist()
+        for _ in lesson.samples.read(lesson.samples.missing(own), step):
+            pass
+    team.wait()
 
 
 def check_enough(learned: Collection[int], notes: list[str]) -> None:

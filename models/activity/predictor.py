@@ -31,7 +31,8 @@ class Predictor:
     classifier: Classifier
 
     @classmethod
-    def load(cls, path: Path, device: str = "auto") -> "Predictor":
+    def load(cls, path: Path, device: str = "auto", float32: bool = False) -> "Predictor":
+        """Unless `float32`, frames are encoded in half precision where that is faster."""
         (card, tensors), place = load_artefact(path), device_named(device)
         try:
             recipe, preprocessing = card.settings["recipe"], card.settings["preprocessing"]
@@ -39,7 +40,7 @@ class Predictor:
             classifier = kind_of(task.recipe).from_tensors(under("classifier", tensors), task, place)
         except (KeyError, TypeError):
             raise UserError(f"{path} is a kind of model that this EndoLab cannot run. Train it again.") from None
-        return cls(card, Reader(task.recipe, task.preprocessing, under("encoder", tensors), place), classifier)
+        return cls(card, Reader(task.recipe, task.preprocessing, under("encoder", tensors), place, float32), classifier)
 
     def rows(
         self, video: VideoFile, clock: Clock, region: Region, progress: Progress = SILENT

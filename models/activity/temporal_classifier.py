@@ -1,6 +1,7 @@
 """The default model: temporal heads and a memory of the training samples, which vote together."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 
 from ...core.jobs.progress import SILENT, Progress
 from ..artefact import Tensors, prefixed, under
+from ..team import ALONE
 from ..training_loop import Batch, Objective, Run, optimise
 from . import head, memory
 from .classifier import Classifier, Task, Verdicts
@@ -40,10 +42,12 @@ class TemporalClassifier(Classifier):
         projected = [projection(own) for own in raw]
         labels = [torch.from_numpy(sequence.labels).long().to(run.device) for sequence in sequences]
         windows = Windows([inputs for inputs, _ in projected], labels, task.recipe.schedule.batch)
-        heads = [
-            _trained_head(windows, task, run.part(number), step)
-            for number, step in progress.over(range(task.recipe.heads))
+        # A head is too small to divide, so a team's processes train whole ones.
+        own_heads = [
+            _trained_head(windows, task, replace(run.part(number), team=ALONE), step).cpu()
+            for number, step in progress.over(run.team.share(range(task.recipe.heads)))
         ]
+        heads = [one.to(run.device) for one in run.team.in_order(own_heads)]
         samples = ((_embed(heads, own), contexts_of(parts, view)) for own, parts in projected)
         return cls(task, projection, heads, Memory.of(samples, labels, task.classes))
 

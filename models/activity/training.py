@@ -21,12 +21,13 @@ from ...core.project import Project
 from ...core.words import listed
 from ..artefact import digest_of, prefixed, save_artefact
 from ..devices import device_named, memory_explained
+from ..team import Team
 from ..training_loop import Run
 from ..weights import pretrained
-from .classifier import Task
+from .classifier import Classifier, Task
 from .features import Reader
 from .fitting import fit, try_out
-from .lessons import Lesson, check_enough, lessons_of, truths_in
+from .lessons import Lesson, check_enough, lessons_of, truths_in, watch_together
 from .predictor import Predictor
 from .results import Trained
 from .sequences import CUT, LabelledSequence, stride_for
@@ -51,6 +52,7 @@ class _Course:
     """What is left of it."""
 
     def forget_checkpoints(self) -> None:
+        self.run.team.wait()
         if self.run.checkpoints:
             shutil.rmtree(self.run.checkpoints, ignore_errors=True)
 
@@ -69,22 +71,26 @@ def train(
         trial = try_out(sequences, task, course.run, course.progress.part(0, share, "Setting the threshold"))
         classifier = fit(sequences, task, course.run, course.progress.part(share, 0.95, "Training"))
         card = replace(course.card, threshold=trial.threshold, created=_now())
-        embedded = [
-            Embeddings(sequence.frames, classifier.judge(sequence.features).embeddings)
-            for sequence, _ in course.progress.part(0.95, 1, "Training").over(sequences)
-        ]
-        tensors = prefixed("encoder", course.reader.weights) | prefixed("classifier", classifier.tensors())
-        save_artefact(out, card, tensors)
+        if course.run.team.leads:
+            _store(project, course, classifier, card, out)
         course.forget_checkpoints()
-        with suppress(UserError):  # a read-only project can still be learned from
-            for lesson, embeddings in zip(course.lessons, embedded, strict=True):
-                project.runs.save_embeddings(lesson.recording.id, card.id, embeddings)
     if not trial.by_recording:
         notes.append(
             "No whole video could be held out, so the threshold comes from held-out blocks of time. "
             "Expect too much grey on new videos until more are labelled."
         )
     return Trained(out, card, [lesson.recording.name for lesson in course.lessons], trial.accuracy, notes)
+
+
+def _store(project: Project, course: _Course, classifier: Classifier, card: ModelCard, out: Path) -> None:
+    embedded = [
+        Embeddings(sequence.frames, classifier.judge(sequence.features).embeddings)
+        for sequence, _ in course.progress.part(0.95, 1, "Training").over(course.sequences)
+    ]
+    save_artefact(out, card, prefixed("encoder", course.reader.weights) | prefixed("classifier", classifier.tensors()))
+    with suppress(UserError):  # a read-only project can still be learned from
+        for lesson, embeddings in zip(course.lessons, embedded, strict=True):
+            project.runs.save_embeddings(lesson.recording.id, card.id, embeddings)
 
 
 def train_without_threshold(project: Project, options: TrainingOptions, progress: Progress = SILENT) -> Predictor:
@@ -111,9 +117,13 @@ def _prepare(project: Project, options: TrainingOptions, progress: Progress) -> 
         lessons, stride = [lesson.thinned(stride) for lesson in lessons], 1
     costs = [len(lesson.samples.missing(lesson.blocks)) + 0.02 for lesson in lessons]
     share = sum(costs) / (sum(costs) + _FITTING_COSTS_BLOCKS[recipe.preset])
-    sequences = [
-        lesson.sequence(learned, stride, step) for lesson, step in progress.part(0, share).over(lessons, costs)
-    ]
+    team = Team.joined(device)
+    if team.count > 1 and recipe.preset != "paper":
+        watch_together(lessons, team, progress.part(0, share))
+    sequences = []
+    for lesson, step in progress.part(0, share).over(lessons, costs):
+        sequences.append(lesson.sequence(learned, stride, step))
+        project.cache.trim()
     card = ModelCard(
         id=new_id(),
         created=_now(),
@@ -134,7 +144,7 @@ def _prepare(project: Project, options: TrainingOptions, progress: Progress) -> 
     digest.update(digest_of(weights))
     for lesson in lessons:
         digest.update(repr(lesson.recording.region).encode() + lesson.labels.tobytes())
-    run = Run(device, (options.seed,), project.recordings.cache_root / f"training-{digest.hexdigest()[:16]}")
+    run = Run(device, (options.seed,), project.cache.root / f"training-{digest.hexdigest()[:16]}", team=team)
     task = Task(recipe, len(learned), preprocessing, weights)
     return _Course(lessons, sequences, task, run, reader, card, notes, progress.part(share, 1))
 

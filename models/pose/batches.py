@@ -9,6 +9,7 @@ import torch
 from ...calibration.poses.data_set import DataSet
 from ...calibration.poses.examples import Example
 from ...core.errors import UserError
+from ..training_loop import Run
 from .augmenting import AUGMENTATIONS
 from .channels import channel_weights, channels_of
 from .settings import Preset
@@ -22,12 +23,13 @@ Prepared = tuple[np.ndarray, np.ndarray]
 class Batches:
     """The inputs have the coverage as a fourth channel. The next step's are made while this one is learned."""
 
-    def __init__(
-        self, data: DataSet, real: Sequence[Example], preset: Preset, seed: Sequence[int], threads: Executor
-    ) -> None:
-        self._data, self._numbers, self._real, self._seed, self._threads = data, data.numbers(), real, seed, threads
+    def __init__(self, data: DataSet, real: Sequence[Example], preset: Preset, run: Run, threads: Executor) -> None:
+        self._data, self._numbers, self._real, self._seed, self._threads = data, data.numbers(), real, run.seed, threads
         if not self._numbers:
             raise UserError(f"{data.folder} has no pictures yet. Render some with pose synth.")
+        if run.team.count > preset.batch:
+            raise UserError(f"A batch has {preset.batch} pictures, so at most that many processes can share it.")
+        self._places = run.team.share(range(preset.batch))
         self._real_count = preset.real_in_a_batch if real else 0
         self._synthetic_count = preset.batch - self._real_count
         self._augmentations = [one for name, one in AUGMENTATIONS.items() if name not in preset.without]
@@ -40,8 +42,7 @@ class Batches:
         return _stacked(pictures), _stacked(labels)
 
     def _begun(self, step: int) -> list[Future[Prepared]]:
-        places = range(self._synthetic_count + self._real_count)
-        return [self._threads.submit(self._prepared, step, place) for place in places]
+        return [self._threads.submit(self._prepared, step, place) for place in self._places]
 
     def _prepared(self, step: int, place: int) -> Prepared:
         if place < self._synthetic_count:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ...calibration.rendering.settings import HELPFUL, PATH_TRACED, SCALES, SWITCHES, Recipe, RenderSettings
-from ...core.console import AsJson, Device, Seed, WorkFolder, comma_list, progress_bar, say, show, work_folder
+from ...core.console import AsJson, Device, Seed, WorkFolder, comma_list, progress_bar, say, show
 from ...core.errors import UserError
+from ...core.files import work_folder
 from ...core.words import counted
-from ..options import Weights
+from ..options import Float32, Weights
 from .settings import PARTS, TASK, Estimation, Preset
 
 if TYPE_CHECKING:
@@ -144,6 +145,7 @@ def train(
     weights: Weights = None,
     work: WorkFolder = None,
     device: Device = "auto",
+    float32: Float32 = False,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -160,12 +162,12 @@ def train(
     DataSet(data_set)  # a wrong path is refused before torch loads
     if project:
         with Project(project) as opened:
-            work = work or opened.recordings.cache_root
+            work = work or opened.cache.root
     from . import training
 
     outlined = Outlined(project, comma_list(videos), comma_list(instruments)) if project else None
     with work_folder(work) as cache, progress_bar() as progress:
-        training.train(data_set, out, chosen, cache, outlined, start, weights, device, seed, progress)
+        training.train(data_set, out, chosen, cache, outlined, start, weights, device, seed, progress, float32)
     say(f"Wrote {out}.")
     if as_json:
         show({"model": str(out)}, as_json)
@@ -198,8 +200,7 @@ def predict(
             if refused:
                 raise UserError("\n".join(refused))
         else:
-            with work_folder(work) as cache:
-                tables = prediction.predict_files(model, videos, out, cache, how, lens, progress)
+            tables = prediction.predict_files(model, videos, out, work, how, lens, progress)
     say(f"Wrote {counted(len(tables), 'table')} to {out}.")
     if as_json:
         show({"tables": list(map(str, tables))}, as_json)

@@ -9,14 +9,17 @@ import torch
 from ...calibration.camera import Camera
 from ...calibration.poses.detections import Detection
 from ...calibration.poses.examples import box_overlaps
+from ..inference import Batcher
 from .channels import SPIN, pose_of
 from .model import PoseModel
+from .network import Outputs
 
 _LEAST_CONFIDENCE = 0.05
 _SAME_BOX_IOU = 0.45
 _SAME_TIP_SHARE = 0.15
 """Of the picture. Two instruments that cross have much the same box, but not the same tip."""
 _MOST_DETECTIONS = 6
+_BATCH_ON_A_CPU = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,16 +32,20 @@ class Seen:
 
 class Detector:
     def __init__(self, model: PoseModel, device: torch.device) -> None:
-        self._linkage, self._network, self._device = model.linkage, model.network.to(device).eval(), device
+        self._linkage, self._network = model.linkage, model.network.to(device).to(memory_format=torch.channels_last)
+        self._network.eval()
+        self.batcher = Batcher(device, _BATCH_ON_A_CPU, is_mixed=device.type == "cuda")
+
+    def __call__(self, pictures: Sequence[np.ndarray], camera: Camera) -> list[Seen]:
+        return [one for outputs in self.batcher(self._network, np.stack(pictures)) for one in self._in(outputs, camera)]
 
     @torch.inference_mode()
-    def __call__(self, pictures: Sequence[np.ndarray], camera: Camera) -> list[Seen]:
-        outputs = self._network(torch.from_numpy(np.stack(pictures)).to(self._device))
+    def _in(self, outputs: Outputs, camera: Camera) -> list[Seen]:
         channels = torch.cat([outputs.anchors.absolute(outputs.poses[..., :2]), outputs.poses[..., 2:]], -1)
         parts = (
             one.cpu().numpy() for one in (outputs.logits.sigmoid(), outputs.anchors.boxes_at(outputs.boxes), channels)
         )
-        masks = [None] * len(pictures) if outputs.mask is None else (outputs.mask.sigmoid() - 0.5).cpu().numpy()
+        masks = [None] * len(channels) if outputs.mask is None else (outputs.mask.sigmoid() - 0.5).cpu().numpy()
         return [Seen(self._gathered(camera, *own), mask) for *own, mask in zip(*parts, masks, strict=True)]
 
     def _gathered(self, camera: Camera, scores: np.ndarray, boxes: np.ndarray, channels: np.ndarray) -> list[Detection]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,9 +13,9 @@ from ...calibration.instruments.linkage import Pose
 from ...calibration.poses.detections import Detection
 from ...calibration.poses.identities import Identities
 from ...calibration.poses.refining import Refiner
-from ...calibration.poses.smoothing import smoothed
+from ...calibration.poses.smoothing import each_smoothed
 from ...core.clock import Clock
-from ...core.jobs.ahead import one_ahead
+from ...core.jobs.ahead import Ahead
 from ...core.jobs.progress import SILENT, Progress
 from ...core.video.frame_source import FrameSource
 from ...core.video.picture import Converter
@@ -23,7 +24,6 @@ from .detecting import Detector, Seen
 from .model import PoseModel
 from .settings import Estimation
 
-_BATCH = 8
 Found = list[tuple[int, list[Detection]]]
 """For each frame that was looked at."""
 
@@ -32,11 +32,11 @@ class Estimator:
     """Boxes come back in the pixels of the whole picture."""
 
     def __init__(self, model: PoseModel, how: Estimation) -> None:
-        self.model, self._how, self._detector = model, how, Detector(model, device_named(how.device))
+        self.model, self.how, self._detector = model, how, Detector(model, device_named(how.device))
         self._refiner = Refiner(model.linkage) if how.refines and model.network.mask else None
 
     def stages(self, in_time: bool) -> list[str]:
-        return ["network"] + ["refined"] * bool(self._refiner) + ["smoothed"] * bool(in_time and self._how.smoothing)
+        return ["network"] + ["refined"] * bool(self._refiner) + ["smoothed"] * bool(in_time and self.how.smoothing)
 
     def in_picture(self, picture: np.ndarray, framing: Framing) -> list[Detection]:
         seen = self._detector([framing.picture(picture)], framing.camera)[0]
@@ -46,23 +46,26 @@ class Estimator:
     def in_video(
         self, reader: FrameSource, framing: Framing, frames: Sequence[int], progress: Progress = SILENT
     ) -> Found:
+        found = self.before_smoothing(reader, framing, frames, Identities(), progress)
+        _smooth(found, reader.index.clock, self.how.smoothing)
+        return found
+
+    def before_smoothing(
+        self, reader: FrameSource, framing: Framing, frames: Sequence[int], identities: Identities, progress: Progress
+    ) -> Found:
         found: Found = []
-        clock, identities = reader.index.clock, Identities()
+        clock = reader.index.clock
         # The network works on the next frames while these are refined.
-        with closing(one_ahead(self._looks(reader, framing, frames))) as batches, threadpool_limits(1, "blas"):
+        with closing(Ahead(self._looks(reader, framing, frames))) as batches, threadpool_limits(1, "blas"):
             for frame, seen in (pair for batch in batches for pair in batch):
                 progress(len(found) / len(frames))
                 found.append((frame, self._refined(seen, framing, identities, clock.time_of(frame))))
-        _smooth(found, clock, self._how.smoothing)
         return found
 
     def _looks(self, reader: FrameSource, framing: Framing, frames: Sequence[int]) -> Iterator[list[tuple[int, Seen]]]:
         to_rgb = Converter(reader.index)
-        for first in range(0, len(frames), _BATCH):
-            decoded = [
-                (number, framing.picture(to_rgb(frame)))
-                for number, frame in reader.frames(frames[first : first + _BATCH])
-            ]
+        pictures = ((number, framing.picture(to_rgb(frame))) for number, frame in reader.frames(frames))
+        while decoded := list(islice(pictures, self._detector.batcher.batch)):
             seen = self._detector([picture for _, picture in decoded], framing.camera)
             yield [
                 (number, own)
@@ -82,12 +85,13 @@ class Estimator:
 
 
 def _smooth(found: Found, clock: Clock, seconds: float) -> None:
-    for number in {one.instrument for _, own in found for one in own} - {0}:
-        rows = [
-            (frame, own, place) for frame, own in found for place, one in enumerate(own) if one.instrument == number
-        ]
-        poses = [own[place].after("refined") for _, own, place in rows]
-        stack = Pose(np.array([pose.camera_from_tip for pose in poses]), np.array([pose.angles for pose in poses]))
-        stack = smoothed(clock.edges[[frame for frame, _, _ in rows]], stack, seconds)
-        for (_, own, place), *pose in zip(rows, stack.camera_from_tip, stack.angles, strict=True):
-            own[place] = replace(own[place], smoothed=Pose(*pose))
+    rows = [(frame, own, place) for frame, own in found for place, one in enumerate(own) if one.instrument]
+    poses = [own[place].after("refined") for _, own, place in rows]
+    stack = each_smoothed(
+        clock.edges[[frame for frame, _, _ in rows]],
+        np.array([own[place].instrument for _, own, place in rows]),
+        Pose(np.array([pose.camera_from_tip for pose in poses]), np.array([pose.angles for pose in poses])),
+        seconds,
+    )
+    for (_, own, place), *pose in zip(rows, stack.camera_from_tip, stack.angles, strict=True):
+        own[place] = replace(own[place], smoothed=Pose(*pose))

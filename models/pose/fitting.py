@@ -11,7 +11,7 @@ from ...calibration.poses.data_set import DataSet
 from ...calibration.poses.examples import Example
 from ...core.errors import UserError
 from ...core.jobs.progress import SILENT, Progress
-from ...core.jobs.together import usable_cores
+from ...core.jobs.ranks import usable_cores
 from ..training_loop import Batch, Objective, Run, optimise
 from ..weights import pretrained
 from .batches import Batches
@@ -62,10 +62,12 @@ def fit(
     weights = torch.tensor(channel_weights(data.linkage), device=run.device)
 
     def loss(batch: Batch) -> torch.Tensor:
-        parts = losses(network(batch.inputs[..., :3]), batch.inputs[..., 3], batch.labels, weights)
+        with run.team.sharing_statistics():
+            outputs = network(batch.inputs[..., :3])
+        parts = losses(outputs, batch.inputs[..., 3], batch.labels, weights, run.team)
         return torch.stack([part * (preset.mask_weight if name == "mask" else 1) for name, part in parts.items()]).sum()
 
     # On a CPU the network has a use for every core.
     with ThreadPoolExecutor(1 if run.device.type == "cpu" else min(usable_cores(), _MOST_THREADS)) as threads:
-        batches = Batches(data, real, preset, run.seed, threads)
+        batches = Batches(data, real, preset, run, threads)
         optimise([Objective(network, loss, optimiser, cycle)], batches, schedule.steps, run, progress)

@@ -3,6 +3,7 @@
 import torch
 from torch.nn import functional
 
+from ..team import ALONE, Team
 from .batches import BOX, CHANNELS, HAS_POSE, IS_THERE
 from .channels import SPIN
 from .network import Outputs
@@ -13,13 +14,16 @@ _QUADRATIC_WITHIN = 0.2
 
 
 def losses(
-    outputs: Outputs, coverage: torch.Tensor, labels: torch.Tensor, weights: torch.Tensor
+    outputs: Outputs, coverage: torch.Tensor, labels: torch.Tensor, weights: torch.Tensor, team: Team = ALONE
 ) -> dict[str, torch.Tensor]:
-    """`weights` are the pose channels'. An instrument that is only outlined has no pose loss."""
+    """`weights` are the pose channels'. An instrument that is only outlined has no pose loss.
+
+    The mean of a team's losses is that of its whole batch.
+    """
     anchors = outputs.anchors
     is_positive, instrument = _matched(anchors.boxes, labels)
     wanted = labels.gather(1, instrument[..., None].expand(-1, -1, labels.shape[2]))
-    positives = is_positive.sum().clamp(min=1)
+    positives = team.summed(is_positive.sum()).clamp(min=1) / team.count
 
     surprise = functional.binary_cross_entropy_with_logits(outputs.logits, is_positive.float(), reduction="none")
     rank = surprise.detach().masked_fill(is_positive, -1).argsort(1, descending=True).argsort(1)
@@ -35,7 +39,8 @@ def losses(
         "pose": ((_smooth(errors) * weights).sum(-1) * is_positive * wanted[..., HAS_POSE]).sum() / positives,
     }
     if outputs.mask is not None:
-        found["mask"] = functional.binary_cross_entropy_with_logits(outputs.mask, coverage / 255)
+        surprise = functional.binary_cross_entropy_with_logits(outputs.mask, coverage / 255, reduction="sum")
+        found["mask"] = surprise * team.count / team.summed(torch.ones_like(coverage, dtype=torch.bool).sum())
     return found
 
 

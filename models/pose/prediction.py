@@ -1,23 +1,23 @@
 """The jobs that find poses in videos."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ...calibration.camera import Camera
 from ...calibration.equipment import camera_of
-from ...calibration.framing import Framing
-from ...calibration.gathering import look_at
-from ...calibration.poses.track import PoseTrack
-from ...core.clock import Clock
-from ...core.errors import UserError
-from ...core.files import check_writable
+from ...core.errors import UserError, message_for
+from ...core.files import check_writable, work_folder
 from ...core.jobs.progress import SILENT, Progress
 from ...core.project import Project
 from ...core.project.adding import video_paths
-from ...core.project.video_names import free_name
+from ...core.project.video_names import named_freely
 from ...core.video.file import VideoFile
-from ..devices import memory_explained
+from ..devices import device_named, memory_explained
+from ..team import Team
 from .estimating import Estimator
+from .following import follow
 from .model import PoseModel
 from .settings import Estimation
 
@@ -26,16 +26,21 @@ def predict_files(
     model: Path,
     videos: Sequence[Path],
     out: Path,
-    work: Path,
+    work: Path | None,
     how: Estimation,
     camera: Camera | None = None,
     progress: Progress = SILENT,
 ) -> list[Path]:
     """Writes a table for each. By default the camera is the one that the model was made for."""
-    named: dict[str, VideoFile] = {}
-    for path in video_paths(videos):
-        named[free_name(path, named)] = VideoFile.at(path, work)
-    return _predict(model, [(name, video, None) for name, video in named.items()], out, how, camera, progress)
+    finder = _Finder(Estimator(PoseModel.load(model), how), camera, out)
+
+    def find(name: str, path: Path, step: Progress) -> None:
+        with work_folder(work) as cache:
+            finder.find(name, VideoFile.at(path, cache), None, step)
+
+    return finder.do_all(
+        [(name, partial(find, name, path)) for name, path in named_freely(video_paths(videos))], progress
+    )
 
 
 def predict_in_project(
@@ -48,50 +53,46 @@ def predict_in_project(
     progress: Progress = SILENT,
 ) -> list[Path]:
     """The poses are kept for the window. By default the camera is the project's, if it has one."""
-    camera = camera or camera_of(folder)
+    finder = _Finder(Estimator(PoseModel.load(model), how), camera or camera_of(folder), out)
     with Project(folder) as project:
-        recordings = [project.recordings.named(name) for name in names]
-        videos = [(one.name, project.recordings.video(one), project.runs.pose_track(one.id)) for one in recordings]
-    return _predict(model, videos, out, how, camera, progress)
+
+        def find(name: str, step: Progress) -> None:
+            recording = project.recordings.named(name)
+            finder.find(name, project.recordings.video(recording), project.runs.pose_track(recording.id), step)
+            project.cache.trim()
+
+        whole_names = dict.fromkeys(project.recordings.named(name).name for name in names)
+        return finder.do_all([(name, partial(find, name)) for name in whole_names], progress)
 
 
-def _predict(
-    model: Path,
-    videos: Sequence[tuple[str, VideoFile, Path | None]],
-    out: Path | None,
-    how: Estimation,
-    camera: Camera | None,
-    progress: Progress,
-) -> list[Path]:
-    """Each video comes with its name and where its track is kept. One that fails does not stop the others."""
-    estimator, tables, failures = Estimator(PoseModel.load(model), how), [], []
-    for (name, video, kept), step in progress.over(videos):
-        table = out and out / f"{name}.csv"
+@dataclass(frozen=True, slots=True)
+class _Finder:
+    estimator: Estimator
+    camera: Camera | None
+    out: Path | None
+
+    def do_all(self, tasks: Sequence[tuple[str, Callable[[Progress], None]]], progress: Progress) -> list[Path]:
+        """One that fails does not stop the others."""
+        team, own_failures = Team.joined(device_named(self.estimator.how.device)), []
+        for (name, task), step in progress.over(team.share(tasks)):
+            try:
+                with memory_explained():
+                    task(step.named(f"Finding poses in {name}"))
+            except (UserError, OSError) as error:
+                own_failures.append(f"{name}: {message_for(error)}")
+        if failures := [line for lines in team.gathered(own_failures) for line in lines]:
+            raise UserError("\n".join(failures))
+        return [table for name, _ in tasks if (table := self._table(name))]
+
+    def find(self, name: str, video: VideoFile, kept: Path | None, progress: Progress) -> None:
+        table = self._table(name)
         for path in filter(None, (table, kept)):
             check_writable(path)
-        try:
-            track, clock = _track(
-                estimator, video, camera or estimator.model.camera, how, step.named(f"Finding poses in {name}")
-            )
-        except UserError as error:
-            failures.append(f"{name}: {error}")
-            continue
+        track, clock = follow(self.estimator, video, self.camera or self.estimator.model.camera, progress)
         if kept:
             track.save(kept)
         if table:
             track.write_table(table, clock)
-            tables.append(table)
-    if failures:
-        raise UserError("\n".join(failures))
-    return tables
 
-
-def _track(
-    estimator: Estimator, video: VideoFile, camera: Camera, how: Estimation, progress: Progress
-) -> tuple[PoseTrack, Clock]:
-    clock, aperture = look_at(video, progress.part(0, 0.02))
-    camera = camera.for_video(aperture.size)
-    framing = Framing(camera, aperture, estimator.model.side)
-    with video.open() as reader, memory_explained():
-        found = estimator.in_video(reader, framing, clock.sample(how.rate).tolist(), progress.part(0.02, 1))
-    return PoseTrack.of(estimator.model.linkage, camera, found), clock
+    def _table(self, name: str) -> Path | None:
+        return self.out and self.out / f"{name}.csv"

@@ -5,13 +5,13 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from ...calibration.camera import Camera
 from ...calibration.poses.data_set import DataSet
 from ...calibration.poses.outlined import Outlined
 from ...core.errors import UserError
 from ...core.jobs.progress import SILENT, Progress
 from ...core.outputs import check_output
 from ..devices import device_named, has_fast_half_precision, memory_explained
+from ..team import Team
 from ..training_loop import Run
 from .fitting import fit, starting_network
 from .model import PoseModel, new_card
@@ -29,6 +29,7 @@ def train(
     device: str = "auto",
     seed: int = 0,
     progress: Progress = SILENT,
+    float32: bool = False,
 ) -> Path:
     """With `start`, that model is only fine-tuned. A stopped run resumes from `work`."""
     check_output(out)
@@ -37,7 +38,7 @@ def train(
     data, begun = DataSet(data_set), PoseModel.load(start) if start else None
     if begun:
         preset = _preset_for(begun, data, preset)
-    camera, side = Camera.of_values(data.description["source_camera"]), max(data.camera.frame)
+    camera, side = data.source_camera, max(data.camera.frame)
     pairs = list(outlined.examples(camera, side, progress.part(0, 0.01, "Reading contours"))) if outlined else []
     real = [example for _, example in pairs]
 
@@ -47,7 +48,9 @@ def train(
         replace(preset, tuning=preset.training), data.description, data.numbers(), begun and begun.card.id
     )
     where = device_named(device)
-    run = Run(where, (seed,), work / f"pose-{identity}", has_fast_half_precision(where))
+    run = Run(
+        where, (seed,), work / f"pose-{identity}", has_fast_half_precision(where) and not float32, Team.joined(where)
+    )
     with memory_explained():
         network = begun.network if begun else starting_network(data, preset, run, weights)
         if not begun:
@@ -69,8 +72,9 @@ def train(
         pictures=earlier["pictures"],
         real_frames=earlier["real_frames"] + len(real),
     )
-    PoseModel(card, network, data.linkage).save(out)
-    shutil.rmtree(work / f"pose-{identity}", ignore_errors=True)
+    if run.team.leads:
+        PoseModel(card, network, data.linkage).save(out)
+        shutil.rmtree(work / f"pose-{identity}", ignore_errors=True)
     return out
 
 

@@ -90,7 +90,7 @@ def test_features_are_reused_after_an_edit_but_not_after_a_new_region(acted_stud
             ["cut", "lift"],
         )
         assert not encoded
-        next(project.recordings.video(recording).cache.glob("features-*/00001.npy")).write_bytes(b"damaged")
+        next(project.recordings.video(recording).cache.glob("features-*/00001.npz")).write_bytes(b"damaged")
         quickly(acted_study, videos=["one"])
         assert sum(encoded) == 11
         project.recordings.set_region(recording, Region(10, 10, 140, 100))

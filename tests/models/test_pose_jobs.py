@@ -12,27 +12,30 @@ from endolab.calibration.instruments.linkage import Pose
 from endolab.calibration.poses.detections import Detection
 from endolab.calibration.poses.examples import box_around
 from endolab.calibration.transforms import of_twist
+from endolab.core.jobs.progress import SILENT, Cancelled, Progress
 from endolab.core.model_card import ModelCard
 from endolab.core.project import Project
 from endolab.core.project.adding import add_videos
 from endolab.core.raster import pieces_of
 from endolab.core.video.writer import video_writer
-from endolab.models.pose import estimating
+from endolab.models.pose import estimating, following
 from endolab.models.pose.detecting import Seen
 from endolab.models.pose.model import PoseModel, new_card, new_network
-from endolab.models.pose.settings import PRESETS
+from endolab.models.pose.prediction import predict_files
+from endolab.models.pose.settings import PRESETS, Estimation
 
 
 @pytest.fixture
 def roughly_right(scene, tmp_path, monkeypatch):
     """A model whose network is replaced by one that sees the true mask, and poses that are off by millimetres."""
     equipment, architecture = Equipment(scene.job), PRESETS["small"].architecture
-    linkage, random = equipment.linkage(), np.random.default_rng(0)
+    linkage = equipment.linkage()
     card = new_card("small", architecture, [], without=[], side=160, camera=equipment.camera().as_values(), origin="")
     PoseModel(card, new_network(architecture, linkage, ()), linkage).save(tmp_path / "pose.endomodel")
 
     def looks(self, reader, framing, frames):
         for frame in frames:
+            random = np.random.default_rng(frame)
             truth = Pose(scene.camera_from_tip[frame] @ linkage.mounted_from_tip, linkage.set_angles)
             example = framing.example(
                 reader.picture(0), [linkage.silhouette(equipment.camera(), truth).mask()], [truth]
@@ -100,3 +103,26 @@ def test_training_fine_tuning_and_what_they_refuse(endolab, rendered, weights, s
     assert "is a model of pose" in endolab("predict", first, tmp_path / "real.mp4", "-o", tmp_path / "out").err
     assert "not a pose data set" in endolab("pose", "train", tmp_path, "-o", tuned).err
     assert endolab("info", first, "--json").json["task"] == "pose"
+
+
+def test_a_stopped_prediction_resumes_to_the_same_table(scene, roughly_right, tmp_path, monkeypatch):
+    monkeypatch.setattr(following, "_FRAMES_IN_A_PIECE", 8)
+    looks, looked_at = estimating.Estimator._looks, []
+    monkeypatch.setattr(estimating.Estimator, "_looks", lambda *given: (looked_at.extend(given[3]), looks(*given))[1])
+
+    def predict(name, progress=SILENT):
+        looked_at.clear()
+        folder, video = tmp_path / name, scene.job.with_name("tracked.mp4")
+        return predict_files(roughly_right, [video], folder, folder, Estimation(rate=1), progress=progress)[
+            0
+        ].read_text()
+
+    def stop(report):
+        if report.fraction > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        predict("stopped", Progress(stop))
+    resumed = predict("stopped")
+    assert len(looked_at) == 12
+    assert resumed == predict("whole")

@@ -49,7 +49,7 @@ class Forgery:
 
 def embed_foreign(network: FrameNetwork, values: Tensor, first_stage: int = 0) -> Tensor:
     with own_statistics(network):
-        return network.stages[first_stage:](values)
+        return network.team.divided(network.stages[first_stage:], values)
 
 
 @contextmanager
