@@ -17,7 +17,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from endolab.core.jobs.job import Job
-from endolab.core.labels import Segment
 from endolab.core.project import Project
 from endolab.core.project.adding import add_videos
 from endolab.gui.app import open_window
@@ -60,7 +59,8 @@ def opencv_seek(capture: cv2.VideoCapture, frame: int) -> float:
 
 
 def report(name: str, times: list[float], baseline: list[float] | None = None) -> None:
-    ratio = f"{np.median(baseline) / np.median(times):6.1f}× faster" if baseline else ""
+    ratios = np.percentile(baseline or times, (50, 95)) / np.percentile(times, (50, 95))
+    ratio = "{:6.1f}× and {:.1f}× faster".format(*ratios) if baseline else ""
     print(f"{name:44}{np.median(times):7.1f} ms median{np.percentile(times, 95):8.1f} ms p95  {ratio}", flush=True)
 
 
@@ -98,7 +98,7 @@ def seeks(window: Window, video: Path, chance: random.Random) -> list[float]:
     return theirs
 
 
-def play(window: Window, seconds: float, speed: float = 1, title: str = "Play", start: int = 1000) -> None:
+def play(window: Window, seconds: float, speed: float = 1, title: str = "Play", start: int = 100) -> None:
     player, painted = window.session.player, set()
     until_painted(window, lambda: player.seek(start), start)
 
@@ -118,36 +118,35 @@ def play(window: Window, seconds: float, speed: float = 1, title: str = "Play", 
     print(f"{title} at {speed:g}×: {len(painted) / seconds:.1f} pictures a second, at {pace:.2f}×{dropped}", flush=True)
 
 
-def during_training(window: Window, seconds: float) -> None:
-    """How late a 5 ms timer fires, while the video plays, a key labels every second, and a model trains."""
-    session = window.session
-    frames, (one, other) = session.video.frames, session.project.classes.all()[:2]
-    session.edit_track("Label", lambda _: [Segment(0, frames // 2, one.id), Segment(frames // 2, frames, other.id)])
-    job = session.jobs.start(
-        "Training", Job("endolab.models.activity.training:train", {"folder": session.project.folder})
-    )
-    ticks: list[float] = []
+def during(window: Window, job: Job, seconds: float) -> str:
+    """How late a 5 ms timer fires while the job runs, the video plays, and a key labels and undoes every second."""
+    session, ticks, loop = window.session, [], QEventLoop()
     probe, keys = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer), QTimer(interval=1000)
     probe.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    keys.timeout.connect(lambda: window.workspaces.current.activities.label(one))
+    unknown = list(session.classes.values())[-1]
+    keys.timeout.connect(lambda: (window.workspaces.current.activities.label(unknown), session.project.store.undo()))
+    running = session.jobs.start("Timed", job)
+    running.ended.connect(loop.quit)
+    running.failed.connect(print)
+    QTimer.singleShot(round(1000 * seconds), loop, loop.quit)
+    session.player.seek(0)
+    session.player.play()
     probe.start()
     keys.start()
-    play(window, seconds, title="Play during training")
-    probe.stop()
-    keys.stop()
-    assert job in session.jobs.running, "the job ended early: use a longer video"
+    loop.exec()
+    pace = f"{running.report.fraction:.0%} done after" if running in session.jobs.running else "done after"
     # An event posted at any moment waits for the rest of the gap that it falls in.
-    waits = np.interp(moments := np.arange(ticks[0], ticks[-1], 0.001), ticks, np.arange(len(ticks)))
-    delays = 1000 * (np.array(ticks)[np.ceil(waits).astype(int)] - moments)
-    print(
-        f"Events during training: 99% within {np.percentile(delays, 99):.1f} ms, and the slowest {delays.max():.1f} ms"
-    )
+    moments = np.arange(ticks[0], ticks[-1], 0.001)
+    delays = 1000 * (np.array(ticks)[np.searchsorted(ticks, moments)] - moments)
+    waits = f"99% of events within {np.percentile(delays, 99):.0f} ms, all within {delays.max():.0f}"
+    return f"{pace} {ticks[-1] - ticks[0]:.1f} s; {waits}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("video", type=Path)
     parser.add_argument("--work", type=Path, help="keep the project and its previews here, for the next run")
+    parser.add_argument("--all-previews", action="store_true", help="wait for them, and drag again")
     arguments, chance = parser.parse_args(), random.Random(0)
     app = QApplication([])
     with tempfile.TemporaryDirectory() as temporary:
@@ -166,18 +165,19 @@ def main() -> None:
         if window.session.jobs.running:
             wait(30)
             drags["Drag, after half a minute"] = drag(window, chance)
-        started = time.perf_counter()
-        while window.session.jobs.running:
-            wait(1)
-        print(f"The previews took {time.perf_counter() - started:.0f} s more")
-        drags["Drag, with all previews"] = drag(window, chance)
+        if arguments.all_previews:
+            started = time.perf_counter()
+            while window.session.jobs.running:
+                wait(1)
+            print(f"The previews took {time.perf_counter() - started:.0f} s more")
+            drags["Drag, with all previews"] = drag(window, chance)
+        window.session.jobs.cancel_all(wait=True)
         baseline = seeks(window, arguments.video, chance)
         for name, times in drags.items():
             report(name, times, baseline)
         play(window, 20)
         play(window, 5, speed=4)
         play(window, 5, speed=16)
-        during_training(window, 40)
         window.close()
 
 
