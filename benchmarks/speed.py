@@ -1,6 +1,6 @@
 """Times every feature on small and large inputs, beside its baselines: python benchmarks/speed.py CLIP WORK
 
-CLIP is some seconds of 1080p video, from which the inputs are made in WORK (5 GB). It needs a display or Xvfb.
+CLIP is some seconds of 1080p video, from which the inputs are made in WORK (10 GB). It needs a display or Xvfb.
 """
 
 import argparse

@@ -1,6 +1,5 @@
 """Until the window is first painted, beside an empty one, and until --help ends: python benchmarks/start.py"""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -34,5 +33,3 @@ if __name__ == "__main__":
                 times[name].append(time.perf_counter() - started)
     for name, own in times.items():
         print(f"  {name}: {np.median(own):.2f} s in the median")
-    if os.environ.get("PYTHONDONTWRITEBYTECODE"):
-        print("  Python is set to keep no compiled code, which slows EndoLab unless it was installed from a wheel.")

@@ -42,7 +42,8 @@ class Equipment:
             return read_camera(self.camera_file, self.camera_number)
         setup, folder = self.setup()
         if not setup.camera:
-            raise UserError(f"{self.source} names no camera. Choose its intrinsics (--camera CAMERA.yaml).")
+            where = "in the Camera step" if is_project(self.source) else "with --camera CAMERA.yaml"
+            raise UserError(f"{self.source} names no camera. Choose its intrinsics {where}.")
         return read_camera(folder / setup.camera, setup.camera_number)
 
 

@@ -2,14 +2,17 @@
 
 import threading
 import time
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ..core.clock import Clock
-from ..core.video.exact_frames import Picture
 from ..core.video.file import VideoFile
-from .frame_feed import FrameFeed
+
+if TYPE_CHECKING:
+    from ..core.video.exact_frames import Picture
+    from .frame_feed import FrameFeed
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 _PICTURES_PER_SECOND = 30
@@ -56,6 +59,8 @@ class Player(QObject):
         self.close()
         self.clock, self.has_failed, self.loop = clock, False, range(0)
         if video:
+            from .frame_feed import FrameFeed  # the window starts sooner without the decoder
+
             self.feed = FrameFeed(video, self)
             self.feed.exact.connect(self._on_exact)
             self.feed.stand_in.connect(self._on_stand_in)
@@ -173,7 +178,7 @@ class Player(QObject):
         wait = 0.008 if is_fast else min(abs(next_edge - now) / self.speed, 0.05)
         self._ticker.start(max(round(wait * 1000 + 0.5), 1))
 
-    def _on_exact(self, picture: Picture) -> None:
+    def _on_exact(self, picture: "Picture") -> None:
         was_awaited = picture.number == self._awaited
         if was_awaited:
             self._awaited = None
@@ -187,7 +192,7 @@ class Player(QObject):
         elif min(self.frame, self._target) <= picture.number <= max(self.frame, self._target):
             self._advance_to(picture)
 
-    def _on_stand_in(self, wanted: int, picture: Picture) -> None:
+    def _on_stand_in(self, wanted: int, picture: "Picture") -> None:
         if self.direction and wanted != self.frame:
             is_due = (self._video_time() - self.clock.time_of(picture.number)) * self.direction >= 0
             if is_due and (picture.number - self.frame) * self.direction > 0:
@@ -202,7 +207,7 @@ class Player(QObject):
         self.shown.emit()
         self.failed.emit(error)
 
-    def _advance_to(self, picture: Picture) -> None:
+    def _advance_to(self, picture: "Picture") -> None:
         before, self.picture = self.frame, picture
         self._move_to(picture.number)
         if self.direction:
@@ -211,7 +216,7 @@ class Player(QObject):
         if picture.number > before:
             self.played.emit(before, picture.number + 1)
 
-    def _show(self, picture: Picture) -> None:
+    def _show(self, picture: "Picture") -> None:
         self.picture = picture
         self.shown.emit()
 

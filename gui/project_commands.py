@@ -3,19 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from ..core.errors import UserError
 from ..core.files import check_writable, files_in, folders_in, natural_order
 from ..core.formats import LABEL_SUFFIXES
-from ..core.formats.mask_pictures import holds_masks
 from ..core.jobs.job import Job
 from ..core.numbered_pictures import pictures_in
 from ..core.project import SUFFIX, Project, is_project
-from ..core.project.adding import Added, video_paths
 from ..core.project.relocating import Located
-from ..core.video.container import Container
 from ..core.video.file import VIDEO_SUFFIXES
 from ..core.words import counted
 from . import preferences
@@ -25,6 +23,9 @@ from .exchange import Exchange
 from .form_dialog import FormDialog, number_field
 from .session import Session
 from .widgets import ask_text, file_filter, menu_text
+
+if TYPE_CHECKING:
+    from ..core.project.adding import Added
 
 _VIDEO_FILES = file_filter("Videos", VIDEO_SUFFIXES)
 _ABOUT_RATE = (
@@ -112,6 +113,8 @@ class ProjectCommands:
     def _add(
         self, videos: Sequence[Path], labels: Sequence[Path] = (), join: bool = False, rate: float | None = None
     ) -> None:
+        from ..core.project.adding import video_paths
+
         session, files = self._session, video_paths(videos)
         if rate is None and any(map(Path.is_dir, files)):
             field = number_field(1, 0.001, 1000, " a second", 1, 3)
@@ -125,6 +128,8 @@ class ProjectCommands:
             return
         if not session.has_project:
             if len(files) == 1 and not files[0].is_dir():
+                from ..core.video.container import Container
+
                 Container(files[0]).close()  # so that a file that is no video leaves no project behind
             first = videos[0].absolute()
             name = first.name if first.is_dir() else first.stem if len(videos) == 1 or join else first.parent.name
@@ -146,7 +151,7 @@ class ProjectCommands:
             Project.create(folder).close()
         return folder
 
-    def _on_added(self, labels: Sequence[Path], added: Added) -> None:
+    def _on_added(self, labels: Sequence[Path], added: "Added") -> None:
         session = self._session
         session.notice_outside_edits()
         is_busy_elsewhere = session.player.direction or len(added.recordings) > 1
@@ -234,6 +239,8 @@ class ProjectCommands:
 
 def _holds_only_labels(path: Path, has_videos: bool) -> bool:
     if path.is_dir():
+        from ..core.formats.mask_pictures import holds_masks
+
         pictured = [folder for folder in folders_in(path) if pictures_in(folder)]
         has_labels = bool(files_in(path, LABEL_SUFFIXES)) or any(map(holds_masks, pictured))
         # Pictures that come with labels, as in labelme's folders, are frames of a video that is here already.

@@ -13,7 +13,7 @@ from ..core.log import log_error
 from ..core.project import Project
 from ..core.project.database import DamagedDatabase
 from ..core.project.store import TABLES, Change, Edit
-from ..core.video.previews import previews_are_complete
+from ..core.video.file import VideoFile
 from .jobs import Jobs, RunningJob
 from .player import Player
 
@@ -54,6 +54,8 @@ class Session(QObject):
         self.player.failed.connect(self.report)
         self.jobs.failed.connect(self.report)
         self._previews: RunningJob | None = None
+        self._wants_previews: VideoFile | None = None
+        self.jobs.changed.connect(self._tend_previews)
         self._outside_state: object = None
         self._poll = QTimer(self, interval=700)
         self._poll.timeout.connect(self.notice_outside_edits)
@@ -115,8 +117,8 @@ class Session(QObject):
             self.player.pause()
             self.leaving_recording.emit()
             self._remember_place()
-        if self._previews in self.jobs.running:
-            self._previews.cancel()
+        self._wants_previews = None
+        self._tend_previews()
         self.recording, self.video_problem, self.tracks = recording, "", {}
         if recording:
             self._read(frozenset({"segments"}))
@@ -254,16 +256,32 @@ class Session(QObject):
         return ""
 
     def _open_video(self, recording: Recording) -> None:
+        from ..core.video.previews import previews_are_complete
+
         project = self.project
         self.video_problem = self._problem_with(recording)
         video = None if self.video_problem else project.recordings.video(recording)
         clock = project.recordings.clock(recording)
         self.player.open(video, clock, project.bookmarks.frame_in(recording.id))
-        if video and not previews_are_complete(video, clock):
-            job = Job("endolab.core.project.caching:make_previews", {"folder": project.folder, "video": video})
-            self._previews = self.jobs.start("Previews", job, lambda _: self.previews_improved.emit(), unseen=True)
+        self._wants_previews = video if video and not previews_are_complete(video, clock) else None
+        self._tend_previews()
         if recording.damage:
             self.told.emit(f"{recording.name}: {recording.damage}", False)
+
+    def _tend_previews(self) -> None:
+        """They give way to any job that the user waits for, and go on after it."""
+        if self._previews and (self.jobs.are_visible or not self._wants_previews):
+            self._previews, stopped = None, self._previews
+            if stopped in self.jobs.running:
+                stopped.cancel()
+        elif self._wants_previews and not self._previews and not self.jobs.are_visible:
+            arguments = {"folder": self.project.folder, "video": self._wants_previews}
+            job = Job("endolab.core.project.caching:make_previews", arguments)
+            self._previews = self.jobs.start("Previews", job, self._on_previews, unseen=True)
+
+    def _on_previews(self, _: None) -> None:
+        self._wants_previews = None
+        self.previews_improved.emit()
 
     def _remember_place(self) -> None:
         if self.recording:

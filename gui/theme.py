@@ -1,9 +1,13 @@
 """The dark theme, since endoscopy is read in dim rooms."""
 
+import json
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from .. import resources
@@ -20,6 +24,7 @@ FAINT = "#646b78"
 ACCENT = "#5aa9f0"
 SELECTION = "#27435f"
 WARNING = "#f0b44c"
+_ICON_SIDE = 48
 
 
 def apply_theme(app: QApplication) -> None:
@@ -46,9 +51,31 @@ def apply_theme(app: QApplication) -> None:
 
 def icon(name: str, colour: str = TEXT) -> QIcon:
     """By its name among the Material Design icons."""
-    import qtawesome
+    (family, codes), result = _icon_font(), QIcon()
+    font = QFont(family)
+    font.setPixelSize(_ICON_SIDE)
+    for mode, own_colour in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, FAINT)):
+        pixmap = QPixmap(_ICON_SIDE, _ICON_SIDE)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setFont(font)
+            painter.setPen(QColor(own_colour))
+            painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+        result.addPixmap(pixmap, mode)
+    return result
 
-    return qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=FAINT)
+
+@cache
+def _icon_font() -> tuple[str, dict[str, str]]:
+    """From QtAwesome's files. Importing it loads twelve fonts, which was a quarter of the window's start."""
+    package = find_spec("qtawesome")
+    assert package and package.origin
+    font, codes = (
+        next(Path(package.origin).parent.glob(f"fonts/materialdesignicons6*.{kind}")) for kind in ("ttf", "json")
+    )
+    return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))[0], json.loads(
+        codes.read_bytes()
+    )
 
 
 def swatch(colour: str, letter: str = "") -> QIcon:

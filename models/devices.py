@@ -47,6 +47,17 @@ def _copying_stream(device: torch.device) -> torch.cuda.Stream:
 
 
 @contextmanager
+def threads_of_torch(count: int) -> Iterator[None]:
+    """For work that brings its own, on which torch's would spin while they wait."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
+
+
+@contextmanager
 def memory_explained() -> Iterator[None]:
     try:
         yield

@@ -1,5 +1,6 @@
 """Creates .venv and installs what is missing. Standard library only, since it runs before anything is installed."""
 
+import compileall
 import hashlib
 import os
 import re
@@ -9,6 +10,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SOURCE = ("core", "calibration", "models", "gui", "resources")
 VENV = ROOT / ".venv"
 TOOLS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = TOOLS / ("python.exe" if os.name == "nt" else "python")
@@ -86,6 +88,9 @@ def install_python_packages(extras: str) -> None:
         sys.exit("Installing failed for the reason above. Check the network and free disk space, then run this again.")
     if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[render]"):
         say("Mitsuba could not be installed here. Everything works but the rendering of training pictures.")
+    # As pip does for a wheel. It shortens every start where Python cannot keep what it compiles.
+    for folder in SOURCE:
+        compileall.compile_dir(ROOT / folder, quiet=2)
     stamp.write_text(wanted + extras)
 
 

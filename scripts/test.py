@@ -4,9 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from environment import PYTHON, ROOT, VENV, prepare, say
-
-SOURCE = ("core", "calibration", "models", "gui", "resources")
+from environment import PYTHON, ROOT, SOURCE, VENV, prepare, say
 
 
 def copy_source_for_mypy() -> None:

@@ -13,6 +13,7 @@ from .detections import STAGES, Detection
 from .examples import Truth, box_overlaps
 
 _SAME_BOX_IOU = 0.5
+_STAGE_TITLES = {"network": "The network alone", "refined": "Refined on its mask", "smoothed": "And smoothed"}
 
 
 def errors_between(pose: Pose, truth: Pose) -> tuple[np.ndarray, np.ndarray]:
@@ -27,7 +28,7 @@ def summary_of(scores: dict[str, Any]) -> list[str]:
     for stage in (stage for stage in STAGES if stage in scores):
         own = scores[stage]
         errors = f"{own['translation_mm']:.2f} mm, {own['centre_line_deg']:.1f}°, " if "translation_mm" in own else ""
-        lines.append(f"{stage.capitalize()}: {errors}IoU {own['iou']:.3f}")
+        lines.append(f"{_STAGE_TITLES[stage]}: {errors}IoU {own['iou']:.3f}")
     return lines
 
 

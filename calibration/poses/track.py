@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from .detections import Detection
 
 _STAYS_FOR_SECONDS = 1.0
+_COLUMNS = slice(2, -1)
+"""Of the fields."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,6 +38,8 @@ class PoseTrack:
     ious: np.ndarray
     """With the network's mask. Not a number where the pose is the network's own."""
     ambiguities: np.ndarray
+    model: str = ""
+    """The id of the one that found them."""
 
     @classmethod
     def of(cls, linkage: Linkage, camera: Camera, found: "Sequence[tuple[int, Sequence[Detection]]]") -> "PoseTrack":
@@ -61,7 +65,7 @@ class PoseTrack:
 
     @classmethod
     def joined(cls, pieces: "Sequence[PoseTrack]") -> "PoseTrack":
-        columns = (np.concatenate([getattr(piece, one.name) for piece in pieces]) for one in fields(cls)[2:])
+        columns = (np.concatenate([getattr(piece, one.name) for piece in pieces]) for one in fields(cls)[_COLUMNS])
         return cls(pieces[0].linkage, pieces[0].camera, *columns)
 
     def smoothed(self, clock: Clock, seconds: float) -> "PoseTrack":
@@ -104,7 +108,8 @@ class PoseTrack:
     def read(cls, path: Path) -> "PoseTrack":
         with opened_arrays(path, "Predict this video again.") as stored:
             linkage, camera = Linkage.from_bytes(stored["linkage"].tobytes()), json.loads(stored["camera"].item())
-            return cls(linkage, Camera.of_values(camera), *(stored[one.name] for one in fields(cls)[2:]))
+            columns = (stored[one.name] for one in fields(cls)[_COLUMNS])
+            return cls(linkage, Camera.of_values(camera), *columns, stored["model"].item())
 
     def write_table(self, path: Path, clock: Clock) -> None:
         poses, linkage = self.pose(slice(None)), self.linkage

@@ -76,8 +76,9 @@ def _scan(container: Container, progress: Progress) -> _Scan:
     is_well_framed: Callable[[av.Packet], bool] = framing_check(container)
     rows, discarded = [], []
     for packet in container.packets():
-        known = (MISSING if value is None else value for value in (packet.pts, packet.dts, packet.pos))
-        rows.append((*known, packet.size, packet.is_keyframe, packet.is_corrupt or not is_well_framed(packet)))
+        is_broken = packet.is_corrupt or not is_well_framed(packet)
+        row = packet.pts, packet.dts, packet.pos, packet.size, packet.is_keyframe, is_broken
+        rows.append(tuple(MISSING if value is None else value for value in row) if None in row else row)
         discarded.append(packet.is_discard)
         if len(rows) > MOST_FRAMES:
             raise too_large(container.path)

@@ -73,6 +73,8 @@ class CheckStep(PoseStep):
             if found.any():
                 remark = f"{np.median(series.millimetres[found]):.1f} mm, {np.median(series.degrees[found]):.1f}°"
                 text += f" Median distance from the tracker: {remark}."
+        elif series and self.poses.is_calibrated:
+            text = "These poses cannot be held against the tracker: it follows another instrument, or none in view."
         elif series:
             text = "With no calibrated tracker, the worst frames are those where the model fits its mask least."
         self.summary.setText(text)
@@ -90,7 +92,9 @@ class CheckStep(PoseStep):
                 text = "not found" if np.isinf(badness) else f"{badness:.1f} mm, {series.degrees[worst]:.1f}°"
             else:
                 text = "not refined" if badness == 1 else f"IoU {1 - badness:.2f}"
-            item = QListWidgetItem(f"{format_time(clock.time_of(frame), 1)} · frame {frame} · {text}", self.worst)
+            item = QListWidgetItem(
+                f"{format_time(clock.time_of(frame), 1)} · frame {clock.number_of(frame)} · {text}", self.worst
+            )
             item.setData(Qt.ItemDataRole.UserRole, frame)
         self.worst.setCurrentRow(place)
 
@@ -126,7 +130,8 @@ class CheckStep(PoseStep):
         def show(scores: dict[str, Any]) -> None:
             self.scores.setText("\n".join([heading, *summary_of(scores), *scores["warnings"]]))
             self.scores.show()
-            self.session.told.emit(f"{heading} {summary_of(scores)[0]} The Check step has the rest.", False)
+            news = [heading, summary_of(scores)[0], *scores["warnings"], "The Check step has the rest."]
+            self.session.told.emit(" ".join(news), bool(scores["warnings"]))
 
         function = f"models.pose.evaluation:evaluate_on_{kind}"
         self.poses.start("Scoring", function, show, model=model, how=self._predicting.estimation, **arguments)

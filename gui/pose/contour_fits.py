@@ -24,7 +24,7 @@ class ContourFits(QObject):
         self._fits: dict[tuple[str, int], Fitted] = {}
         self.helper = Helper(self)
         self.helper.answered.connect(self._receive)
-        self.helper.failed.connect(lambda _, error: session.report(error))
+        self.helper.failed.connect(lambda _, error: (session.hinted.emit("Not fitted."), session.report(error)))
         session.edited.connect(lambda tables: self._forget() if tables & {"contours", "calibrations"} else None)
         session.project_changed.connect(self._forget)
 

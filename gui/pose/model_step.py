@@ -21,7 +21,7 @@ from .pictures_step import PicturesStep
 from .state import PoseState
 from .step import Newest, PoseStep
 
-_PRESETS = {"small": "Small: about an hour on two cores", "paper": "The paper's: hours on a GPU"}
+_PRESETS = {"small": "Small: an hour or less on two cores", "paper": "The paper's: hours on a GPU"}
 _FILTER = file_filter("Models", [MODEL_SUFFIX])
 
 
@@ -38,6 +38,7 @@ class ModelStep(PoseStep):
             Command("pose_save", "Save the model as…", self._save),
         )
         shared.actions.add("Pose", *commands, apart=False)
+        self.chooser.activated.connect(lambda: poses.changed.emit())
         self._needing_one = button("Fine-tune…", self.ask_to_tune), button("Save as…", self._save)
         self.lay_out(
             label("Train on the pictures. Then fine-tune on real frames that you have outlined.", "hint", wrap=True),
@@ -52,6 +53,10 @@ class ModelStep(PoseStep):
             raise UserError("There is no pose model yet. Train or open one in the Model step.")
         return Path(self.chooser.currentData())
 
+    @property
+    def chosen_card(self) -> ModelCard | None:
+        return self.poses.models.get(Path(self.chooser.currentData() or ""))
+
     def ask_to_train(self) -> None:
         self.poses.check_idle()
         data, preset = self._pictures.chosen, choices(_PRESETS)
@@ -63,8 +68,11 @@ class ModelStep(PoseStep):
             without = tuple(name for name, box in parts.items() if not box.isChecked())
             self._start("Training", data, preset=Preset.named(preset.currentData(), without, int(steps.value())))
 
-        fields: dict[str, QWidget] = {"Preset": preset, "Steps": steps, "With": holding(column(*parts.values()))}
-        about = "You can go on working. If you stop it, the same choices resume where it was."
+        fields: dict[str, QWidget] = {"Preset": preset, "Steps": steps, "Parts": holding(column(*parts.values()))}
+        about = (
+            "You can go on working. If you stop it, the same choices resume where it was. "
+            "Keep all parts, unless you want to measure what one of them adds."
+        )
         FormDialog(self, "Train a pose model", about, fields, start)
 
     def ask_to_tune(self) -> None:
@@ -103,13 +111,13 @@ class ModelStep(PoseStep):
         self.chooser.offer({str(path): card.title for path, card in self.poses.models.items()})
         for one in self._needing_one:
             one.setEnabled(bool(self.poses.models))
-        return self.standing(
-            self.poses.models or self.poses.track, next((card.method for card in self.poses.models.values()), "")
-        )
+        card = self.chosen_card
+        return self.standing(card or self.poses.track, card.title if card else "")
 
     def use(self, path: Path) -> None:
         ModelCard.of_model(path, TASK)
         write_whole(self.session.project.runs.new_pose_model_path(), path.read_bytes())
+        self.session.dismissed.emit()
         self.poses.read()
 
     def _start(self, title: str, data: Path, **arguments: object) -> None:

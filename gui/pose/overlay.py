@@ -1,11 +1,16 @@
 """The predicted model on the video, beside the tracker's and one fitted to a contour."""
 
+import json
+
 import numpy as np
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication
 
 from ...calibration.instruments.linkage import Linkage, Pose
+from ...calibration.poses.describing import described
 from ...calibration.silhouette import Silhouette
 from ...calibration.transforms import lengths
+from ...core.errors import UserError
 from ..actions import Actions, Command
 from ..calibrate.model_painting import paint_silhouette
 from ..calibrate.overlay import CALIBRATED
@@ -26,6 +31,7 @@ class PoseOverlay:
             Command("tracked", "Show the tracker's model", canvas.update, ("Ctrl+Shift+M",), is_toggle=True),
         )
         actions.add("Pose", *toggles)
+        actions.add("Pose", Command("pose_copy", "Copy this frame's poses", self._copy, ("Ctrl+Shift+C",)), apart=False)
         for toggle, text in zip(toggles, ("Predicted", "Tracker"), strict=True):
             actions[toggle.name].setIconText(text)
             actions[toggle.name].setChecked(True)
@@ -71,7 +77,7 @@ class PoseOverlay:
             linkage, camera, fits = fitted
             for fit in fits:
                 for rival in fit.rivals:
-                    paint(linkage.silhouette(camera, rival), _RIVAL, 1)
+                    paint(linkage.silhouette(camera, rival), _RIVAL, 4)  # wider, since it is much the same outline
                 paint(linkage.silhouette(camera, fit.pose), _FITTED)
 
     def _chips(self) -> list[Chip]:
@@ -80,9 +86,7 @@ class PoseOverlay:
             for row, pose in predicted:
                 name = f"Instrument {track.instruments[row]}" if len(predicted) > 1 else "Predicted"
                 remark = track.ambiguities[row] if np.isfinite(track.ious[row]) else ""
-                text = _described(name, track.linkage, pose, remark) + " · not refined" * bool(
-                    np.isnan(track.ious[row])
-                )
+                text = _in_words(name, track.linkage, pose, remark) + " · not refined" * bool(np.isnan(track.ious[row]))
                 chips.append(Chip(text, colour_of(track.instruments[row])))
             chips = chips or [Chip("No instrument found in this frame")]
         if self._is_shown("tracked") and state.is_calibrated:
@@ -93,9 +97,21 @@ class PoseOverlay:
         if fitted := state.is_on and self._fits.at(self._frame):
             for fit in fitted[2]:
                 name = f"Fitted · IoU {fit.iou:.3f}"
-                chips.append(Chip(_described(name, fitted[0], fit.pose, "; ".join(fit.ambiguities)), _FITTED))
+                chips.append(Chip(_in_words(name, fitted[0], fit.pose, "; ".join(fit.ambiguities)), _FITTED))
             chips += [Chip("Fits as well", _RIVAL)] * any(fit.rivals for fit in fitted[2])
         return chips
+
+    def _copy(self) -> None:
+        """As `pose fit` writes them."""
+        track, poses = self._state.track, {}
+        if fitted := self._fits.at(self._frame):
+            poses["fitted"] = [described(fitted[0], fit.pose) | {"ambiguities": fit.ambiguities} for fit in fitted[2]]
+        if track and (predicted := self._predicted()):
+            poses["predicted"] = [described(track.linkage, pose) for _, pose in predicted]
+        if not poses:
+            raise UserError("This frame has no pose. Fit one to its contour (F5), or find those of the video (Ctrl+P).")
+        QApplication.clipboard().setText(json.dumps(poses, indent=1))
+        self._state.session.hinted.emit("Copied the poses, as JSON.")
 
     def _errors(self) -> str:
         series, track = self._state.series, self._state.track
@@ -106,7 +122,7 @@ class PoseOverlay:
         return "".join(f" · {series.millimetres[row]:.1f} mm and {series.degrees[row]:.1f}° apart" for row in rows)
 
 
-def _described(name: str, linkage: Linkage, pose: Pose, ambiguities: str) -> str:
+def _in_words(name: str, linkage: Linkage, pose: Pose, ambiguities: str) -> str:
     gripper = linkage.gripper_at(pose.angles)
     jaws = "" if gripper is None else f" · jaws {np.degrees(gripper):.0f}°"
     return f"{name} · {lengths(pose.tip):.0f} mm away{jaws}" + f" · unsure: {ambiguities}" * bool(ambiguities)

@@ -21,7 +21,7 @@ from ...calibration.rendering.settings import (
 from ...core.errors import message_for
 from ...core.jobs.job import Job
 from ..canvas import as_image
-from ..form_dialog import choices, number_field
+from ..form_dialog import choices, number_field, show_number
 from ..helper import Helper
 from ..widgets import STRETCH, button, check_box, column, label, row
 from .state import PoseState
@@ -59,7 +59,7 @@ class PicturesDialog(QDialog):
         form.addRow("Size", row(self.scale, self.count))
         form.addRow("Method", self.method)
         form.addRow("Instruments", self.instruments)
-        form.addRow("Tip's distance", row(self.distances[0], label("to"), self.distances[1]))
+        form.addRow("Tip's distance", row(self.distances[0], label("to"), self.distances[1], STRETCH))
         form.addRow("Seed", self.seed)
         self.tiles = [QLabel(alignment=Qt.AlignmentFlag.AlignCenter) for _ in range(_COLUMNS * _ROWS)]
         for place, tile in enumerate(self.tiles):
@@ -85,6 +85,14 @@ class PicturesDialog(QDialog):
             sorted(distances) if all(distances) else None,
             int(self.seed.value()),
         )
+
+    def leave_project(self) -> None:
+        """The distances suit one instrument and camera."""
+        self.hide()
+        for field in self.distances:
+            show_number(field, 0)
+        for tile in self.tiles:
+            tile.clear()
 
     def preview(self) -> None:
         recipe = Recipe(Equipment(self._state.session.project.folder), self.settings)

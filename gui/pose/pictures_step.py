@@ -30,12 +30,12 @@ class PicturesStep(PoseStep):
         chosen = row(self.chooser, self._delete)
         chosen.setStretch(0, 1)
         self.lay_out(label(about, "hint", wrap=True), button("Preview and render…", self.ask, "primary"), chosen)
-        self.session.project_changed.connect(self.dialog.hide)
+        self.session.project_changed.connect(self.dialog.leave_project)
 
     @property
     def chosen(self) -> Path:
         if not self.chooser.currentData():
-            raise UserError("There are no training pictures yet. Render some in the Pictures step.")
+            raise UserError("This needs synthetic pictures, and there are none yet. Render some in the Pictures step.")
         return Path(self.chooser.currentData())
 
     def ask(self) -> None:
@@ -69,7 +69,7 @@ class PicturesStep(PoseStep):
         self.chooser.offer(titles)
         self._delete.setVisible(bool(titles))
         most = max((count for _, count in self.poses.data_sets), default=0)
-        return self.standing(most or self.poses.models or self.poses.track, f"{most:,}" if most else "")
+        return self.standing(most, f"{most:,}" if most else "")
 
     def _delete_chosen(self) -> None:
         self.poses.check_idle()

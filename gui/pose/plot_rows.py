@@ -5,19 +5,20 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from ...core.colours import PALETTE
 from ...core.ribbons import Shade
 from .. import theme
 from ..timeline.rows import Row
 from .state import PoseState
 
 NOT_FOUND = Shade("tracked, but not found", theme.WARNING)
+_COLOURS = ("#ff7ad9", "#ffb08a", "#b9a2ff")
+"""Unlike those of the first contours, and the tracker's green."""
 _SHOWN_QUANTILE = 0.98
 _GAP_STEPS = 2.5
 
 
 def colour_of(instrument: int) -> str:
-    return PALETTE[(instrument - 1) % len(PALETTE)]
+    return _COLOURS[(instrument - 1) % len(_COLOURS)]
 
 
 class PlotRow(Row):
@@ -45,7 +46,7 @@ class PlotRow(Row):
             return
         missed = series.frames[np.isnan(self._values)]
         for _, left, right in scale.in_view(missed, missed + 1):
-            painter.fillRect(QRectF(left, self.height - 4, max(right - left, 2), 4), QColor(NOT_FOUND.colour))
+            painter.fillRect(QRectF(left, 0, max(right - left, 2), self.height), QColor(NOT_FOUND.colour))
         first, last = np.searchsorted(series.frames, (scale.frames.start, scale.frames.stop))
         rows = np.arange(max(first - 2, 0), min(last + 2, len(series.frames)))
         longest_step = _GAP_STEPS * np.median(np.diff(track.looked_at)) if len(track.looked_at) > 1 else 1
@@ -56,7 +57,10 @@ class PlotRow(Row):
                 painter.setPen(QPen(QColor(colour_of(instrument)), 0))
                 self._paint_curve(painter, series.frames[own], self._values[own], longest_step)
         painter.setPen(QColor(theme.MUTED))
-        corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+        side = (
+            Qt.AlignmentFlag.AlignTop if series.are_errors else Qt.AlignmentFlag.AlignBottom
+        )  # where curves rarely go
+        corner = side | Qt.AlignmentFlag.AlignRight
         painter.drawText(self.strip.adjusted(0, 0, -4, 0), corner, f"0 to {self._top:.3g}{self._unit}")
 
     def _paint_curve(self, painter: QPainter, frames: np.ndarray, values: np.ndarray, longest_step: float) -> None:

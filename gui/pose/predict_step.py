@@ -49,7 +49,10 @@ class PredictStep(PoseStep):
     def refresh(self) -> Standing:
         track = self.poses.track
         self._export_button.setEnabled(track is not None)
-        return self.standing(track, counted(len(track.frames), "pose") if track else "")
+        chosen = self._models.chosen_card
+        if track and chosen and track.model != chosen.id:
+            return self.standing(False, "by another model")
+        return self.standing(track and len(track.frames), counted(len(track.frames), "pose") if track else "")
 
     def _predict_this(self) -> None:
         self._predict([self.session.video.name])
@@ -61,13 +64,22 @@ class PredictStep(PoseStep):
         self.poses.start(
             "Finding poses",
             "models.pose.prediction:predict_in_project",
-            lambda _: self.session.told.emit(f"Found the poses in {counted(len(names), 'video')}.", False),
+            lambda _: self._tell_of(names),
             model=self._models.chosen,
             folder=self.session.project.folder,
             names=names,
             out=None,
             how=self.estimation,
         )
+
+    def _tell_of(self, names: list[str]) -> None:
+        self.poses.read()
+        track, session = self.poses.track, self.session
+        if track and not len(track.frames) and session.video.name in names:
+            advice = "Train for longer, with the instrument as large as it is in your videos, or fine-tune."
+            session.told.emit(f"The model found no instrument in {session.video.name}. {advice}", True)
+        else:
+            session.told.emit(f"Found the poses in {counted(len(names), 'video')}.", False)
 
     def _export(self) -> None:
         session, track = self.session, self.poses.track

@@ -45,7 +45,7 @@ class _Rows(QAbstractTableModel):
                 video = self.short_names.get(stretch.recording.id, "")
                 return (describe(review, stretch), video, f"{stretch.seconds:.1f} s")[index.column()]
             case Qt.ItemDataRole.ToolTipRole:
-                return tooltip(f"{describe(review, stretch)}\n{stretch.recording.name}, from frame {stretch.start}")
+                return tooltip(f"{describe(review, stretch)}\n{stretch.recording.name}")
             case Qt.ItemDataRole.DecorationRole if is_first:
                 place = review.places[stretch.guess]
                 return theme.swatch(UNKNOWN_GREY if stretch.is_rejected or place < 0 else review.classes[place].colour)
@@ -118,7 +118,7 @@ class QueuePanel(QWidget):
                 moment.frame,
                 moment.label.name,
                 moment.label.colour,
-                f"{moment.label.name}, likeness {moment.likeness:.2f}\n{moment.recording.name}, frame {moment.frame}",
+                f"{moment.label.name}, likeness {moment.likeness:.2f}\n{moment.recording.name}",
             )
             for moment in self._similar
             if moment.label

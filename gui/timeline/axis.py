@@ -26,15 +26,17 @@ class TimeAxis(pg.AxisItem):
             every = next(
                 step for step in (1, 2, 5, 10, 20) if step * pixels_per_frame >= 1.4 * _PIXELS_PER_LABEL or step == 20
             )
-            return [
-                (0, self.clock.edges[first - first % every : last + 1 : every].tolist()),
-                (0, self.clock.edges[first : last + 1].tolist()),
-            ]
+            labelled: list[float] = []
+            for time in self.clock.edges[first - first % every : last + 1 : every].tolist():
+                # Frames need not be evenly spaced.
+                if not labelled or (time - labelled[-1]) * pixels >= _PIXELS_PER_LABEL * (stop - start):
+                    labelled.append(time)
+            return [(0, labelled), (0, self.clock.edges[first : last + 1].tolist())]
         least = (stop - start) * _PIXELS_PER_LABEL / max(pixels, 1)
         step = next((seconds for seconds in _ROUND_SECONDS if seconds >= least), least)
         return [(step, (np.arange(np.ceil(start / step), stop / step) * step).tolist())]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if not spacing:
-            return [f"frame {self.clock.frame_at(value)}" for value in values]
+            return [f"frame {self.clock.number_of(self.clock.frame_at(value))}" for value in values]
         return [format_time(value, 1 if spacing < 1 else 0) for value in values]

@@ -1,14 +1,18 @@
 """A strip of pictures along the timeline."""
 
+from typing import TYPE_CHECKING
+
 import cv2
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from ...core.video.exact_frames import Picture
 from ..canvas import as_image
 from ..session import Session
 from .rows import GUTTER, Row
+
+if TYPE_CHECKING:
+    from ...core.video.exact_frames import Picture
 
 _MOST_KEPT = 400
 _SHARPNESS = 2
@@ -55,7 +59,7 @@ class ThumbnailRow(Row):
         region = self._session.video.region
         return min(max(round(self.height * region.width / region.height), self.height // 2), 3 * self.height)
 
-    def _receive(self, wanted: int, picture: Picture) -> None:
+    def _receive(self, wanted: int, picture: "Picture") -> None:
         recording = self._session.video
         left, top, width, height = (
             round(part * picture.pixels.shape[1] / recording.width) for part in recording.region

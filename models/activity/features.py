@@ -13,16 +13,18 @@ from ...core.arrays import opened_arrays, save_arrays
 from ...core.cache import note_use
 from ...core.clock import Clock
 from ...core.errors import UserError
+from ...core.jobs.ahead import side_by_side
 from ...core.jobs.progress import SILENT, Progress
 from ...core.labels import Region
 from ...core.video.file import VideoFile
 from ..artefact import Tensors
-from ..devices import has_fast_half_precision
+from ..devices import has_fast_half_precision, threads_of_torch
 from .encoder import Encoder
 from .motion import Motion
-from .samples import VideoSamples, side_by_side
+from .samples import VideoSamples
 from .settings import Preprocessing, Recipe
 
+_BLOCKS_BETWEEN_SEEKS = 12
 _VERSION = 2
 
 
@@ -37,8 +39,8 @@ class Reader:
         device: torch.device,
         float32: bool = False,
     ) -> None:
-        self._preprocessing, is_mixed = preprocessing, has_fast_half_precision(device) and not float32
-        self._encoder = None if recipe.preset == "paper" else Encoder(weights, preprocessing, device, is_mixed)
+        self._preprocessing, is_half = preprocessing, has_fast_half_precision(device) and not float32
+        self._encoder = None if recipe.preset == "paper" else Encoder(weights, preprocessing, device, is_half)
         self.weights = self._encoder.weights if self._encoder else {}
         """Those that a model must carry to read videos."""
 
@@ -80,14 +82,14 @@ class VideoFeatures(VideoSamples):
             return features
 
     def _compute(self, blocks: list[int]) -> Generator[np.ndarray, None, None]:
-        with closing(side_by_side(self._with_motion, blocks)) as sampled:
-            for block, (pictures, motion, speeds) in zip(blocks, sampled, strict=True):
-                features = np.hstack([self._encoder(pictures, speeds), motion]).astype(np.float16)
-                with suppress(UserError):
-                    save_arrays(self._path(block), {"features": features})
-                yield features
+        with threads_of_torch(1), closing(side_by_side(self._features, blocks, _BLOCKS_BETWEEN_SEEKS)) as computed:
+            yield from computed
 
-    def _with_motion(self, blocks: Sequence[int]) -> Iterator[tuple[np.ndarray, ...]]:
+    def _features(self, blocks: Sequence[int]) -> Iterator[np.ndarray]:
         motion = Motion()
-        for pictures in self.pictures(blocks):
-            yield pictures[1:], *map(np.stack, zip(*(motion(*pair) for pair in pairwise(pictures)), strict=True))
+        for block, pictures in zip(blocks, self.pictures(blocks), strict=True):
+            flows, speeds = map(np.stack, zip(*(motion(*pair) for pair in pairwise(pictures)), strict=True))
+            features = np.hstack([self._encoder(pictures[1:], speeds), flows]).astype(np.float16)
+            with suppress(UserError):
+                save_arrays(self._path(block), {"features": features})
+            yield features

@@ -7,11 +7,13 @@ from itertools import accumulate, pairwise
 import torch
 from torch import Tensor, nn
 
+from ...core.errors import UserError
 from ..artefact import Tensors
 from ..team import ALONE
-from .encoder import GRID_FEATURES, load_weights
+from .encoder import GRID_FEATURES
 from .projection import mean_and_deviation
 from .settings import Preprocessing
+from .trunk import NOT_RESNET_18
 
 NOISE = 100
 _GAN_CHANNELS = (256, 128, 64, 32, 16, 3)
@@ -77,7 +79,10 @@ class WholeResNet(FrameNetwork):
         self._coarsest = preprocessing.height // _GAN_SHRINKS_BY, preprocessing.width // _GAN_SHRINKS_BY
 
     def start_from(self, weights: Tensors, samples: Tensor) -> None:
-        load_weights(self._whole[0], weights)
+        try:
+            self._whole[0].load_state_dict({name: one for name, one in weights.items() if not name.startswith("fc.")})
+        except RuntimeError:
+            raise UserError(NOT_RESNET_18) from None
 
     def prepared(self, inputs: Tensor) -> Tensor:
         return ((inputs - self.mean) / self.deviation).permute(0, 3, 1, 2)

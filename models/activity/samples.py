@@ -1,24 +1,20 @@
 """The frames of a video that a model looks at, in blocks."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, closing
-from typing import TypeVar
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 
 import numpy as np
 
 from ...core.clock import Clock
-from ...core.jobs.ahead import Ahead
+from ...core.jobs.ahead import side_by_side
 from ...core.jobs.progress import SILENT, Progress
-from ...core.jobs.ranks import usable_cores
 from ...core.labels import Region
 from ...core.video.file import VideoFile
 from ...core.video.picture import Cropper
 from .settings import Preprocessing
 
 BLOCK = 64
-Item = TypeVar("Item")
-_CORES_FOR_A_DECODER, _MOST_DECODERS = 4, 6
-_BLOCKS_BETWEEN_SEEKS = 4
+_BLOCKS_BETWEEN_SEEKS = 3
 
 
 class VideoSamples:
@@ -38,7 +34,7 @@ class VideoSamples:
 
     def read(self, blocks: Sequence[int], progress: Progress = SILENT) -> Generator[np.ndarray, None, None]:
         """Those blocks, which must be in rising order."""
-        with closing(side_by_side(self.pictures, blocks)) as decoded:
+        with closing(side_by_side(self.pictures, blocks, _BLOCKS_BETWEEN_SEEKS)) as decoded:
             for _, pictures in zip(progress.over(blocks), decoded, strict=True):
                 yield pictures[1:]
 
@@ -53,20 +49,3 @@ class VideoSamples:
             crop = Cropper(reader.index, self._region, self._size)
             for block_numbers in numbers:
                 yield np.stack([crop(reader.frame(number, wanted)) for number in block_numbers])
-
-
-def side_by_side(
-    decode: Callable[[Sequence[int]], Iterator[Item]], blocks: Sequence[int]
-) -> Generator[Item, None, None]:
-    """Each block's item in order. With cores to spare several decoders take turns, since one cannot feed a GPU."""
-    count = min(max(usable_cores() // _CORES_FOR_A_DECODER, 1), _MOST_DECODERS)
-    turns = [place // _BLOCKS_BETWEEN_SEEKS % count for place in range(len(blocks))]
-    with ExitStack() as stack:
-        decoders = {}
-        for own in set(turns):
-            share = [block for block, turn in zip(blocks, turns, strict=True) if turn == own]
-            decoders[own] = stack.enter_context(
-                closing(Ahead(decode(share), _BLOCKS_BETWEEN_SEEKS if count > 1 else 1))
-            )
-        for turn in turns:
-            yield next(decoders[turn])

@@ -7,7 +7,6 @@ from typing import Any
 from ...calibration.camera import Camera
 from ...calibration.equipment import camera_of
 from ...calibration.framing import Framing
-from ...calibration.instruments.linkage import Linkage
 from ...calibration.poses.data_set import DataSet
 from ...calibration.poses.examples import Example
 from ...calibration.poses.outlined import Outlined
@@ -27,7 +26,7 @@ Scores = dict[str, Any]
 
 def evaluate_on_data_set(model: Path, folder: Path, how: Estimation, progress: Progress = SILENT) -> Scores:
     data, estimator = DataSet(folder), Estimator(PoseModel.load(model), how)
-    _check_instrument(estimator.model, data.linkage, folder)
+    estimator.model.check_instrument(data.linkage, folder)
     scores = _on_examples(
         estimator, (data.read(number) for number, _ in progress.named("Scoring").over(data.numbers()))
     )
@@ -63,7 +62,7 @@ def evaluate_on_tracker(
     """`source` is a calibrated project or a calibration.toml."""
     estimator = Estimator(PoseModel.load(model), how)
     recordings = tracked_recordings(source, work, result_file, progress.part(0, 0.05, "Reading"))
-    _check_instrument(estimator.model, recordings[0][1].linkage, source)
+    estimator.model.check_instrument(recordings[0][1].linkage, source)
     tally = Tally(estimator.model.linkage, estimator.model.card.threshold, estimator.stages(in_time=True))
     for (video, tracker), step in progress.part(0.05, 1, "Scoring").over(recordings):
         frames = tracker.usable(tracker.clock.sample(how.rate)).tolist()
@@ -91,8 +90,3 @@ def _scores(tally: Tally) -> Scores:
     if not scores["instruments"]:
         raise UserError("There is nothing to score: no picture has an instrument whose place is known.")
     return scores
-
-
-def _check_instrument(model: PoseModel, linkage: Linkage, source: Path) -> None:
-    if not model.linkage.is_like(linkage):
-        raise UserError(f"{source} has another instrument than the model learned, so their poses cannot be compared.")

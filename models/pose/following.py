@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from dataclasses import replace
 
 from ...calibration.camera import Camera
 from ...calibration.framing import Framing
@@ -40,4 +41,4 @@ def follow(estimator: Estimator, video: VideoFile, camera: Camera, progress: Pro
                     piece.save(path)
             identities.go_on_from(piece)
             pieces.append(piece)
-    return PoseTrack.joined(pieces).smoothed(clock, how.smoothing), clock
+    return replace(PoseTrack.joined(pieces).smoothed(clock, how.smoothing), model=model.card.id), clock

@@ -8,6 +8,7 @@ import torch
 
 from ...calibration.camera import Camera
 from ...calibration.instruments.linkage import Linkage
+from ...core.errors import UserError
 from ...core.labels import new_id
 from ...core.model_card import ModelCard
 from ..artefact import load_artefact, prefixed, save_artefact, under
@@ -42,6 +43,10 @@ class PoseModel:
         network = new_network(Architecture(**card.settings["architecture"]), linkage, card.settings["without"])
         network.load_state_dict(under("network", tensors))
         return cls(card, network.eval(), linkage)
+
+    def check_instrument(self, linkage: Linkage, source: Path) -> None:
+        if not self.linkage.is_like(linkage):
+            raise UserError(f"{source} has another instrument than this model learned. Choose or train one for it.")
 
     def save(self, path: Path) -> None:
         instrument = torch.frombuffer(bytearray(self.linkage.to_bytes()), dtype=torch.uint8)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ...calibration.camera import Camera
-from ...calibration.equipment import camera_of
+from ...calibration.equipment import Equipment, camera_of
 from ...core.errors import UserError, message_for
 from ...core.files import check_writable, work_folder
 from ...core.jobs.progress import SILENT, Progress
@@ -54,6 +54,9 @@ def predict_in_project(
 ) -> list[Path]:
     """The poses are kept for the window. By default the camera is the project's, if it has one."""
     finder = _Finder(Estimator(PoseModel.load(model), how), camera or camera_of(folder), out)
+    instrument = Equipment(folder).setup()[0].instrument
+    if instrument.mesh or instrument.shape:
+        finder.estimator.model.check_instrument(Equipment(folder).linkage(), folder)
     with Project(folder) as project:
 
         def find(name: str, step: Progress) -> None:

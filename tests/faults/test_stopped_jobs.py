@@ -50,7 +50,7 @@ def forking():
     context = multiprocessing.get_context("forkserver")
     jobs = ["endolab.models.activity.training", "endolab.models.activity.prediction", "endolab.core.exporting.pictures"]
     context.set_forkserver_preload(
-        ["timm", "qtawesome", "endolab.gui.app", "endolab.gui.label.workspace", "endolab.core.study.figure", *jobs]
+        ["timm", "endolab.gui.app", "endolab.gui.label.workspace", "endolab.core.study.figure", *jobs]
     )
     return context
 

@@ -1,16 +1,21 @@
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from endolab.calibration.equipment import Equipment
 from endolab.calibration.in_project import solve_in_project
 from endolab.calibration.instruments.linkage import Pose
 from endolab.calibration.poses.detections import Detection
 from endolab.calibration.poses.track import PoseTrack
+from endolab.core.labels import new_id
 from endolab.gui import preferences
 from endolab.gui.form_dialog import FormDialog
 from endolab.gui.pose.plot_rows import colour_of
+from endolab.models.pose.model import PoseModel
 
 
 @pytest.fixture
@@ -71,6 +76,10 @@ def test_the_model_is_fitted_to_a_contour(engineer, scene):
     [fit] = engineer.workspace.fits.at(frame)[2]
     assert fit.iou > 0.9
     assert np.linalg.norm(fit.pose.tip - scene.camera_from_tip[frame, :3, 3]) < 4
+    engineer.press("Ctrl+Shift+C")
+    assert (
+        json.loads(QApplication.clipboard().text())["fitted"][0]["camera_from_tip"] == fit.pose.camera_from_tip.tolist()
+    )
 
 
 def test_from_the_preview_to_poses_in_the_video(engineer, weights):
@@ -96,3 +105,9 @@ def test_from_the_preview_to_poses_in_the_video(engineer, weights):
     engineer.press("Ctrl+P")
     engineer.wait_for(lambda: engineer.poses.track, 90)
     assert engineer.poses.track.looked_at.tolist() == list(range(0, 200, 10))
+    assert engineer.workspace.checklist.standings["Predict"].remark.endswith("poses")
+
+    [path] = engineer.poses.models
+    model = PoseModel.load(path)
+    PoseModel(replace(model.card, id=new_id()), model.network, model.linkage).save(path.with_stem("newer"))
+    engineer.wait_for(lambda: engineer.workspace.checklist.standings["Predict"].remark == "by another model")

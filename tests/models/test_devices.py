@@ -2,16 +2,19 @@
 
 import numpy as np
 import pytest
+import timm
 import torch
 from sample_features import quick
 from torch import nn
 
 from endolab.core.errors import UserError
+from endolab.core.jobs import ahead
 from endolab.core.project import Project
 from endolab.models.activity import samples
 from endolab.models.activity.predictor import Predictor
 from endolab.models.activity.settings import Preprocessing, TrainingOptions
 from endolab.models.activity.training import train
+from endolab.models.activity.trunk import Trunk
 from endolab.models.devices import memory_explained, sent
 from endolab.models.inference import Batcher
 from endolab.models.training_loop import Objective, Run, optimise
@@ -53,12 +56,25 @@ def test_a_training_batch_in_pieces_learns_the_same():
     assert learned(6) == pytest.approx(learned(22), abs=1e-6)
 
 
+def test_the_trunk_is_timms_resnet():
+    torch.manual_seed(0)
+    theirs, pictures = (
+        timm.create_model("resnet18", features_only=True, out_indices=[3], zero_init_last=False),
+        torch.randn(2, 3, 64, 96),
+    )
+    theirs(3 * pictures + 1)  # so that its batch norms have statistics
+    with torch.no_grad():
+        assert torch.allclose(
+            Trunk(theirs.state_dict(), CPU, torch.float32)(pictures), theirs.eval()(pictures)[0], atol=1e-3
+        )
+
+
 def test_several_decoders_give_the_pictures_of_one(project, recording, monkeypatch):
     monkeypatch.setattr(samples, "BLOCK", 4)
     video, clock = project.recordings.video(recording), project.recordings.clock(recording)
     sampled, read = samples.VideoSamples(video, clock, recording.region, Preprocessing()), []
-    for cores in (1, 12):
-        monkeypatch.setattr(samples, "usable_cores", lambda cores=cores: cores)
+    for cores in (1, 3):
+        monkeypatch.setattr(ahead, "usable_cores", lambda cores=cores: cores)
         read.append(np.concatenate(list(sampled.read(sampled.all_blocks))))
     assert len(read[0]) == 50
     assert np.array_equal(*read)

@@ -4,10 +4,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+import trimesh
 from sample_poses import CAMERA
 from scipy.spatial.transform import Rotation
 
 from endolab.calibration.equipment import Equipment
+from endolab.calibration.in_project import open_job
 from endolab.calibration.instruments.linkage import Pose
 from endolab.calibration.poses.detections import Detection
 from endolab.calibration.poses.examples import box_around
@@ -126,3 +128,11 @@ def test_a_stopped_prediction_resumes_to_the_same_table(scene, roughly_right, tm
     resumed = predict("stopped")
     assert len(looked_at) == 12
     assert resumed == predict("whole")
+
+
+def test_a_model_is_refused_in_a_project_of_another_instrument(endolab, job, roughly_right, tmp_path):
+    trimesh.creation.cylinder(4, 100).apply_translation((0, 0, -50)).export(job.with_name("instrument.stl"))
+    Project.create(tmp_path / "study").close()
+    open_job(tmp_path / "study", job)
+    run = endolab("pose", "predict", roughly_right, "tracked", "--project", tmp_path / "study", "-o", tmp_path / "out")
+    assert "another instrument" in run.err
