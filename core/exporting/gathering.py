@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 from ..clock import Clock
@@ -10,6 +11,7 @@ from ..formats.entries import Entry, LabelFormat, Labelled, Moment, Shape
 from ..jobs.progress import Progress
 from ..labels import CONSENSUS, Recording, Segment, Track
 from ..project import Project
+from ..project.sources import clock_of
 from ..truth import agreed, confirmed, settled
 from ..words import counted, listed
 from .report import Exported, ExportOptions
@@ -38,39 +40,41 @@ def gather(
     }
     is_overlay = label_format.module == "video"
     for recording, _ in progress.over([project.recordings.named(video)] if video else project.recordings.all()):
-        # One video at a time, since the window cannot store an edit meanwhile.
-        with project.store.snapshot():
-            labelled = _bare(project, recording, recording.code if options.codes else recording.name)
-            if label_format.holds != "contours":
+        name, sources = recording.code if options.codes else recording.name, project.recordings.sources.of(recording.id)
+        suffix = Path(sources[0]["path"]).suffix if sources[0]["kind"] == "video" else ""
+        times = tuple((one["durations"], one["frame_numbers"]) for one in sources)
+        labelled = Labelled(name, suffix, (recording.width, recording.height), partial(_clock_of, times))
+        if label_format.holds != "contours":
+            with project.store.snapshot():  # of one video, since the window cannot store an edit meanwhile
                 tracks = _tracks(project, recording, lanes, rater, label_format, report)
-                labelled = replace(labelled, entries=_entries(project, labelled, tracks, lanes))
-            if label_format.holds == "contours" or is_overlay:
-                labelled = replace(labelled, shapes=_shapes(project, recording, labelled.clock, rater, is_overlay))
+                classes = {label.id: label.name for label in project.classes.all()}
+            labelled = replace(labelled, entries=_entries(labelled, tracks, classes, lanes))
+        if label_format.holds == "contours" or is_overlay:
+            labelled = replace(labelled, shapes=_shapes(project, recording, labelled.clock, rater, is_overlay))
         if labelled.entries or labelled.shapes or (video and is_overlay):
             chosen.append(Chosen(recording, labelled))
     _count(project, label_format, chosen, report)
     return chosen
 
 
-def _bare(project: Project, recording: Recording, name: str) -> Labelled:
-    clock = project.recordings.clock(recording)
-    suffix = Path(project.recordings.sources.of(recording.id)[0]["path"]).suffix if clock.numbers is None else ""
-    return Labelled(name, suffix, (recording.width, recording.height), clock)
+@lru_cache(1)
+def _clock_of(times: tuple[tuple[str, str | None], ...]) -> Clock:
+    return Clock.joined([clock_of({"durations": durations, "frame_numbers": numbers}) for durations, numbers in times])
 
 
 def _entries(
-    project: Project, video: Labelled, tracks: Mapping[Track, Sequence[Segment]], lanes: Mapping[str, str]
+    video: Labelled, tracks: Mapping[Track, Sequence[Segment]], classes: Mapping[str, str], lanes: Mapping[str, str]
 ) -> list[Entry]:
-    classes = {label.id: label.name for label in project.classes.all()}
+    clock = video.clock
     entries = [
         Entry(
             classes[one.label],
-            *_span(video.clock, one),
+            *_span(clock, one),
             video.name,
             lanes[track.lane],
             track.rater,
             one.note,
-            one.open_from and video.clock.number_of(one.open_from),
+            one.open_from and clock.number_of(one.open_from),
         )
         for track, segments in tracks.items()
         for one in segments
@@ -117,7 +121,11 @@ def _tracks(
 def _shapes(project: Project, recording: Recording, clock: Clock, rater: str | None, any_rater: bool) -> list[Shape]:
     """An instance is an instrument's place in the video's list."""
     instruments = {one.id: (one.name, place) for place, one in enumerate(project.contours.instruments(recording.id), 1)}
-    contours = [one for one in project.contours.of_recording(recording.id) if rater in (None, one.rater)]
+    contours = [  # without those of an instrument that was added in this very moment
+        one
+        for one in project.contours.of_recording(recording.id)
+        if rater in (None, one.rater) and one.instrument in instruments
+    ]
     if not any_rater and len({(one.frame, one.rater) for one in contours}) > len({one.frame for one in contours}):
         raise _whose(recording, sorted({one.rater for one in contours}))
     shapes = (Shape(*instruments[one.instrument], clock.number_of(one.frame), one.pieces) for one in contours)

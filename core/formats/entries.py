@@ -97,9 +97,14 @@ class Labelled:
     name: str
     suffix: str
     size: tuple[int, int]
-    clock: Clock
+    read_clock: Callable[[], Clock]
+    """Those of hundreds of long videos would not fit in memory together."""
     entries: Sequence[Entry] = ()
     shapes: Sequence[Shape] = ()
+
+    @property
+    def clock(self) -> Clock:
+        return self.read_clock()
 
     def picture_name(self, frame: int) -> str:
         return f"{self.name}_{frame:06}.png"

@@ -15,7 +15,7 @@ from .store import TABLES, Store
 INTERVAL = timedelta(minutes=15)
 _NEWEST_KEPT, _DAYS_KEPT = 4, 7
 _NAME = "%Y-%m-%dT%H%M%SZ"
-_PAGES_AT_ONCE = 2048
+_PAGES_AT_ONCE = 512
 """Edits wait only while these are copied."""
 
 
