@@ -76,7 +76,7 @@ class Previews:
     def _read(self, query: str, *values: int) -> list[tuple]:
         try:
             self._connection = self._connection or sqlite3.connect(
-                f"{self._path.absolute().as_uri()}?mode=rw", 0.2, uri=True
+                f"{self._path.absolute().as_uri()}?mode=rw", timeout=0.2, uri=True
             )
             return self._connection.execute(query, values).fetchall()
         except sqlite3.OperationalError:  # not there yet, or busy
