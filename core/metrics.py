@@ -37,7 +37,9 @@ def open_set_curves(
     unknown, known, right = (
         np.append(0, np.bincount(places, counts * kind).cumsum()) for kind in (~is_known, is_known, is_known & is_right)
     )
-    return OpenSetCurves(np.append(-np.inf, thresholds), unknown / unknown[-1], known / known[-1], right / known[-1])
+    return OpenSetCurves(
+        np.append(-np.inf, thresholds.astype(float)), unknown / unknown[-1], known / known[-1], right / known[-1]
+    )
 
 
 def open_set_figures(

@@ -56,7 +56,7 @@ class CommandList(QDialog):
             for name, action, menu in self._actions.listed()
         ] + [([meaning, gesture, "Mouse"], "") for meaning, gesture in _MOUSE.items()]
         wanted = self.search.text().casefold().strip()
-        rows = [one for one in rows if all(word in " ".join(one[0]).casefold() for word in wanted.split())]
+        rows = [one for one in rows if all(word in _plain(" ".join(one[0])) for word in _plain(wanted).split())]
         if wanted:
             rows.sort(key=lambda one: (one[0][1].casefold() != wanted, not one[0][0].casefold().startswith(wanted)))
         self.rows.clear()
@@ -76,3 +76,8 @@ class CommandList(QDialog):
             self.accept()
             self._workspaces.enter_one_with(item.text(2))
             self._actions[name].trigger()
+
+
+def _plain(text: str) -> str:
+    """People say either."""
+    return text.casefold().replace("contour", "outline")

@@ -44,6 +44,8 @@ class FormDialog(QDialog):
         buttons.button(QDialogButtonBox.StandardButton.Ok).setDefault(True)
         self.setMinimumWidth(540)
         self.open()
+        if isinstance(first := next(iter(fields.values()), None), QWidget):
+            first.setFocus()
 
     def accept(self) -> None:
         try:

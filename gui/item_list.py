@@ -41,7 +41,7 @@ class ItemList(QTreeWidget):
     def show_items(self, items: Sequence[Item]) -> None:
         if list(items) == self._items:
             return
-        self._items = list(items)
+        self._items, place = list(items), self.currentIndex().row()
         self.clear()
         for item in items:
             entry = QTreeWidgetItem(self, [item.text])
@@ -49,6 +49,8 @@ class ItemList(QTreeWidget):
             entry.setToolTip(0, tooltip(item.text))
             if item.has_menu:
                 entry.setIcon(1, self._dots)
+        if self.hasFocus():
+            self.setCurrentIndex(self.model().index(min(place, len(items) - 1), 0))
 
     def highlight(self, item_id: str | None) -> None:
         for place, item in enumerate(self._items):

@@ -31,7 +31,7 @@ class RunningJob(QObject):
         self.title = title
         self.report = Report(0.0, "Starting")
         self._history: list[tuple[float, float]] = []
-        self._cancel = threading.Event()
+        self._cancel, self._is_over = threading.Event(), False
         self._reported.connect(self._on_report)
         self._finished.connect(self._on_finish)
         self._thread = threading.Thread(target=self._wait_for, args=(job, worker), name=title, daemon=True)
@@ -54,8 +54,9 @@ class RunningJob(QObject):
         )
 
     def cancel(self) -> None:
-        self._cancel.set()
-        self.progressed.emit()
+        if not self._is_over:
+            self._cancel.set()
+            self.progressed.emit()
 
     def wait(self) -> None:
         self._thread.join()
@@ -79,6 +80,7 @@ class RunningJob(QObject):
             self.partial.emit(report.partial)
 
     def _on_finish(self, result: Any, error: Exception | None) -> None:
+        self._is_over = True
         if error is None:
             self.succeeded.emit(result)
         elif not isinstance(error, Cancelled):

@@ -271,9 +271,9 @@ class Session(QObject):
     def _tend_previews(self) -> None:
         """They give way to any job that the user waits for, and go on after it."""
         if self._previews and (self.jobs.are_visible or not self._wants_previews):
-            self._previews, stopped = None, self._previews
-            if stopped in self.jobs.running:
-                stopped.cancel()
+            if self._previews in self.jobs.running:
+                self._previews.cancel()
+            self._previews = None
         elif self._wants_previews and not self._previews and not self.jobs.are_visible:
             arguments = {"folder": self.project.folder, "video": self._wants_previews}
             job = Job("endolab.core.project.caching:make_previews", arguments)

@@ -76,6 +76,7 @@ class VideoList(QWidget):
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._offer_menu)
         self.view.itemPressed.connect(self._show)
+        self.view.currentItemChanged.connect(lambda item: self._show(item) if item and self.view.hasFocus() else None)
         self.setLayout(
             column(
                 row(label("Videos", "heading"), STRETCH, tool_button(actions["add_videos"]), margin=6),

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -65,8 +65,10 @@ class PoseTrack:
 
     @classmethod
     def joined(cls, pieces: "Sequence[PoseTrack]") -> "PoseTrack":
-        columns = (np.concatenate([getattr(piece, one.name) for piece in pieces]) for one in fields(cls)[_COLUMNS])
-        return cls(pieces[0].linkage, pieces[0].camera, *columns)
+        columns: dict[str, Any] = {
+            one.name: np.concatenate([getattr(piece, one.name) for piece in pieces]) for one in fields(cls)[_COLUMNS]
+        }
+        return replace(pieces[0], **columns)
 
     def smoothed(self, clock: Clock, seconds: float) -> "PoseTrack":
         poses = each_smoothed(clock.edges[self.frames], self.instruments, self.pose(slice(None)), seconds)
@@ -108,8 +110,8 @@ class PoseTrack:
     def read(cls, path: Path) -> "PoseTrack":
         with opened_arrays(path, "Predict this video again.") as stored:
             linkage, camera = Linkage.from_bytes(stored["linkage"].tobytes()), json.loads(stored["camera"].item())
-            columns = (stored[one.name] for one in fields(cls)[_COLUMNS])
-            return cls(linkage, Camera.of_values(camera), *columns, stored["model"].item())
+            columns = {one.name: stored[one.name] for one in fields(cls)[_COLUMNS]}
+            return cls(linkage, Camera.of_values(camera), **columns, model=stored["model"].item())
 
     def write_table(self, path: Path, clock: Clock) -> None:
         poses, linkage = self.pose(slice(None)), self.linkage

@@ -44,4 +44,5 @@ def recover(folder: Path, snapshot: Path | None = None, progress: Progress = SIL
     for source, target in ((database, kept), (snapshot, database)):
         with staged_file(target) as draft:
             shutil.copyfile(source, draft)
-    return f"The project is back at its snapshot {snapshot.stem}. The damaged file is kept as {kept.name}."
+    times = (f" of {one.time.astimezone():%Y-%m-%d %H:%M}" for one in snapshots_of(folder) if one.path == snapshot)
+    return f"The project is back at the snapshot{next(times, '')}. The damaged file is kept as {kept.name}."

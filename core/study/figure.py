@@ -85,7 +85,7 @@ def _predicted(project: Project, course: Course) -> list[_Strip]:
         prediction, places_of_predicted(project, prediction.classes, prediction.card, classes), classes, truth
     )
     edges = project.recordings.clock(recording).edges
-    scores = np.append(prediction.scores, prediction.card.threshold if prediction.card else np.nan)
+    scores = np.append(prediction.scores.astype(float), prediction.card.threshold if prediction.card else np.nan)
     heights = np.interp(scores, (np.nanmin(scores), np.nanmax(scores)), (0, 1))
     spans = edges[np.column_stack([ribbon.starts, ribbon.stops])]
     return [

@@ -15,7 +15,7 @@ from ..session import Session
 
 _WRITABLE = {name: one for name, one in (FORMATS | PICTURE_FORMATS).items() if one.writer or one.holds == "pictures"}
 _ORDER = ("activities", "contours", "pictures")
-_ABOUT = "Pictures are cropped to the endoscope's region, and stretches marked out of body are left out of them."
+_ABOUT = "Labels, contours or pictures. Pictures keep to the endoscope's region, and leave out what is out of body."
 
 
 class ExportForm(FormDialog):

@@ -21,8 +21,12 @@ class ClassPanel(QWidget):
         super().__init__()
         self._session = session
         actions.add("Activities", Command("add_class", "Add a class…", self._add, ("Ctrl+K",), "plus", Needs.PROJECT))
-        self._change_menu = actions.menus["Activities"].addMenu("Change a class")
+        self._change_menu = QMenu(self)
         self._change_menu.aboutToShow.connect(self._list_classes_to_change)
+        title = "Rename, recolour, merge or delete a class…"
+        actions.add(
+            "Activities", Command("change_class", title, self._choose_class_to_change, needs=Needs.PROJECT), apart=False
+        )
         template_menu = actions.menus["Activities"].addMenu("Add a template's classes")
         choices = []
         for template in templates():
@@ -53,6 +57,9 @@ class ClassPanel(QWidget):
 
     def _add(self) -> None:
         ask_text(self, "Add a class", "Name of the activity:", "", self._session.project.classes.add)
+
+    def _choose_class_to_change(self) -> None:
+        self._change_menu.popup(self.mapToGlobal(self.rect().topLeft()))
 
     def _list_classes_to_change(self) -> None:
         self._change_menu.clear()

@@ -24,7 +24,7 @@ class ContourFits(QObject):
         self._fits: dict[tuple[str, int], Fitted] = {}
         self.helper = Helper(self)
         self.helper.answered.connect(self._receive)
-        self.helper.failed.connect(lambda _, error: (session.hinted.emit("Not fitted."), session.report(error)))
+        self.helper.failed.connect(self._fail)
         session.edited.connect(lambda tables: self._forget() if tables & {"contours", "calibrations"} else None)
         session.project_changed.connect(self._forget)
 
@@ -45,6 +45,10 @@ class ContourFits(QObject):
             doubts = dict.fromkeys(EXPLANATIONS[name] for fit in fitted[2] for name in fit.ambiguities)
             self._session.hinted.emit(f"Fitted, but {'; '.join(doubts)}." if doubts else "Fitted.")
             self.changed.emit()
+
+    def _fail(self, ticket: object, error: Exception) -> None:
+        self._session.hinted.emit("Not fitted.")
+        self._session.report(error)
 
     def _forget(self) -> None:
         self._fits, self._edits = {}, self._edits + 1

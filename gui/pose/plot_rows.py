@@ -10,8 +10,8 @@ from .. import theme
 from ..timeline.rows import Row
 from .state import PoseState
 
-NOT_FOUND = Shade("tracked, but not found", theme.WARNING)
-_COLOURS = ("#ff7ad9", "#ffb08a", "#b9a2ff")
+NOT_FOUND = Shade("tracked, but not found", "#5c4722")
+_COLOURS = ("#8f6bff", "#ff7ad9", "#ffb08a")
 """Unlike those of the first contours, and the tracker's green."""
 _SHOWN_QUANTILE = 0.98
 _GAP_STEPS = 2.5

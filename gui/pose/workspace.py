@@ -34,7 +34,7 @@ class PoseWorkspace(Workspace):
         steps = [*inputs, pictures, models, predicting, CheckStep(poses, shared, pictures, models, predicting)]
         self.checklist = Checklist(calibration, steps, poses.changed, lambda: poses.track is not None)
         views = (tool_button(actions[name]) for name in ("predicted", "tracked"))
-        heading = row(label("Show", "heading"), *views, STRETCH, tool_button(actions["pose_fit"]), margin=6)
+        heading = row(label("Show", "heading"), STRETCH, *views, tool_button(actions["pose_fit"]), margin=6)
         self.panel = holding(column(heading, self.checklist, spacing=0))
         self._rows = (
             PlotRow(poses, "millimetres", " mm", ("Tip's distance", "Translation\nerror")),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from ...core.errors import UserError
@@ -41,6 +41,8 @@ class StillStrip(QWidget):
         self.stills: Sequence[Still] = ()
         self.pictures: dict[tuple[Recording, int], QImage] = {}
         self._advice = ""
+        self._keyed = -1
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.helper = Helper(self)
         self.helper.answered.connect(self._receive)
         self.setFixedHeight(66 + _CAPTION_HEIGHT)
@@ -80,6 +82,13 @@ class StillStrip(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (place := self._place_at(event.position().x())) < len(self.stills):
             self._choose(place)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows go through them."""
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if step and self.stills:
+            self._keyed = (self._keyed + step) % len(self.stills)
+            self._choose(self._keyed)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (place := self._place_at(event.pos().x())) < len(self.stills):

@@ -21,7 +21,8 @@ class StretchPanel(QWidget):
     def __init__(self, shared: Shared, state: ReviewState, cursor: Cursor, deciding: Deciding) -> None:
         super().__init__()
         self._session, self._state, self._cursor = shared.session, state, cursor
-        self.what, self._where = label(), label(role="hint")
+        self.what, self._where = label(wrap=True), label(role="hint")
+        self.what.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.what.setStyleSheet("font-weight: 600")
         for line in (self.what, self._where):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -70,7 +71,7 @@ class StretchPanel(QWidget):
             where = f"{start} to {stop} · {place}{' · Esc leaves it' if cursor.selection else ''}"
             what = describe(review, parts[0]) if len(parts) == 1 else f"Your own range, over {len(parts)} stretches"
             accepted = self._short(accepted_name(review, parts[0])) if len(parts) == 1 else "each"
-            keep = keep if kept.id == UNKNOWN else f"Keep {self._short(kept.name)}  {kept.key}"
+            keep = keep if kept.id == UNKNOWN else f"Keep label  {kept.key}"
         self.what.setText(what)
         self.what.setToolTip(tooltip(what))
         self._where.setText(where)

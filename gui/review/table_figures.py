@@ -25,6 +25,9 @@ class Table(Figure):
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.setStyleSheet(
+            f"selection-background-color: {theme.TEXT}; selection-color: {theme.WINDOW}"
+        )  # unlike any value
         across, down = self.table.horizontalHeader(), self.table.verticalHeader()
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setMinimumSectionSize(30)

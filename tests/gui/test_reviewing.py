@@ -70,7 +70,7 @@ def test_a_key_applies_to_what_is_on_screen_and_its_ends_can_be_set(user):
 
 def test_an_end_can_be_dragged_and_esc_returns_from_a_similar_moment(user):
     user.press("Down", "Down", "K")
-    assert (user.review.stretch.accept.text(), user.review.stretch.keep.text()) == ("Accept lift  ⏎", "Keep cut  1")
+    assert (user.review.stretch.accept.text(), user.review.stretch.keep.text()) == ("Accept lift  ⏎", "Keep label  1")
     view, y = user.window.timeline.view, int(user.review.ribbons.labels.y()) + 9
     user.drag(view.viewport(), *(QPoint(int(view.time_scale.x_of(frame)) + 1, y) for frame in (200, 190, 180)))
     assert current(user) == ("two", 180, 250)

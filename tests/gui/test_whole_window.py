@@ -17,6 +17,7 @@ from samples import label, number_on, write_video
 from endolab.core.jobs.job import Job
 from endolab.core.log import bug_report, start_log
 from endolab.core.project import snapshots
+from endolab.core.project.adding import add_videos
 from endolab.gui.cache_dialog import CacheDialog
 from endolab.gui.command_list import CommandList
 from endolab.gui.item_list import ItemList
@@ -61,6 +62,13 @@ def test_tab_reaches_a_list_whose_keys_then_act_until_escape(user):
     assert len(user.labels) == 1
 
 
+def test_the_highlighted_video_is_the_open_one_also_by_keyboard(user, tmp_path):
+    add_videos(user.session.project.folder, [write_video(tmp_path / "case02.mp4")])
+    user.wait_for(lambda: user.window.videos.view.count() == 2)
+    user.press("Shift+Tab", "Down", "Esc")
+    assert (user.window.videos.view.currentRow(), user.session.video.name) == (1, "case02")
+
+
 def test_the_cache_shows_its_size_and_takes_a_limit(user):
     user.wait_for(lambda: not user.session.jobs.running)
     (user.session.project.cache.root / "old").write_bytes(bytes(7 * 10**6))
@@ -84,6 +92,7 @@ def test_a_damaged_project_is_offered_its_last_snapshot(project, recording, star
     user.window.recovery.accept()
     user.wait_for(lambda: user.session.recording)
     assert user.labels == [(0, 40, "marking")]
+    assert "cancelled" not in user.window.statusBar().hint.text()
 
 
 def test_the_log_says_what_was_done_and_where_it_failed_but_names_nothing(user, tmp_path):
