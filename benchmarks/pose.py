@@ -12,7 +12,13 @@ import sys
 import time
 from pathlib import Path
 
+import cv2
+
+from endolab.calibration.camera_files import read_camera, write_camera
+from endolab.calibration.framing import Framing
 from endolab.calibration.poses.scoring import summary_of
+from endolab.calibration.views import Aperture
+from endolab.core.video.writer import video_writer
 
 
 def endolab(*arguments: object) -> str:
@@ -55,6 +61,23 @@ def main(data: Path, work: Path, *backgrounds: Path) -> None:
     for model, truth in ((small, work / "unseen"), (small, every), (small, held), (tuned, held)):
         scores = json.loads(endolab("pose", "evaluate", model, truth, "--json"))
         print(f"{model.stem} on {truth.stem}:", *summary_of(scores), f"False: {scores['false_detections']}", sep="\n  ")
+    for size in (None, (1440, 1080)):
+        time_video(small, frames, work, size)
+
+
+def time_video(model: Path, frames: list[Path], work: Path, size: tuple[int, int] | None) -> None:
+    """Each real frame is held for a second and a half, so the instrument jumps more often than in a real video."""
+    camera, video = read_camera(frames[0].parents[2] / "camera.yaml"), work / "held-frames.mp4"
+    pictures = [cv2.resize(cv2.imread(str(frame)), size or camera.frame)[..., ::-1] for frame in frames]
+    with video_writer(video, size or camera.frame, 30) as write:
+        for number in range(45 * len(frames)):
+            write(pictures[number // 45])
+    write_camera(
+        work / "camera.yaml", Framing(camera, Aperture.whole(camera.frame), max(size or camera.frame)).camera, 0
+    )
+    start = time.perf_counter()
+    endolab("pose", "predict", model, video, "--camera", work / "camera.yaml", "-o", work / "poses")
+    print(f"{1.5 * len(frames):.0f} s of video at {size or camera.frame}: {time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":

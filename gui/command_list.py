@@ -1,6 +1,6 @@
 """Every command with its keys, to search and to run."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -40,9 +40,14 @@ class CommandList(QDialog):
         self.finished.connect(self.deleteLater)
         self.setLayout(column(self.search, self.rows, self._hint, margin=10, spacing=8))
         self.resize(820, 560)
-        workspaces.load_all()
         self._list()
         self.open()
+
+    def changeEvent(self, event: QEvent) -> None:
+        """The other workspaces take a moment to load, and what is typed meanwhile must come here."""
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self._workspaces.load_all():
+            self._list()
+        super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _MOVING_KEYS:

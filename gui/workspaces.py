@@ -83,12 +83,14 @@ class Workspaces(QStackedWidget):
         if titles and self._title not in titles:
             self.enter(titles[0])
 
-    def load_all(self) -> None:
-        """So that all their commands exist."""
-        if self._shared.session.has_project and len(self._made) < len(WORKSPACES):
-            for title in WORKSPACES:
-                self._load(title)
-            self._activate_current()
+    def load_all(self) -> bool:
+        """So that all their commands exist. Returns whether any was missing."""
+        if not self._shared.session.has_project or len(self._made) == len(WORKSPACES):
+            return False
+        for title in WORKSPACES:
+            self._load(title)
+        self._activate_current()
+        return True
 
     def close_all(self) -> None:
         for workspace in self._made.values():

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 
 import torch
+from threadpoolctl import threadpool_limits
 
 from ..core.errors import OUT_OF_MEMORY, UserError
 from ..core.jobs.ranks import Rank
@@ -47,14 +48,11 @@ def _copying_stream(device: torch.device) -> torch.cuda.Stream:
 
 
 @contextmanager
-def threads_of_torch(count: int) -> Iterator[None]:
-    """For work that brings its own, on which torch's would spin while they wait."""
-    usual = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
+def on_this_thread_alone() -> Iterator[None]:
+    """For work that is spread over threads already, beside which torch's own would only spin."""
+    torch.get_num_threads()  # torch sets a thread up on first use, which would undo the limit
+    with threadpool_limits(1, "openmp"):
         yield
-    finally:
-        torch.set_num_threads(usual)
 
 
 @contextmanager

@@ -1,13 +1,28 @@
-"""Processes that work until they are killed."""
+"""Processes that work until they are killed, or their disk is full."""
 
 import random
 
 from sample_studies import Study
 
+from endolab.core.errors import message_for
+
 
 def run_job(folder, job, pipe):
     pipe.send("begun")
     Study(folder).run(job)
+
+
+def run_job_with_room(folder, job, room, pipe):
+    """No file can grow past that many bytes. It sends what the user would be told."""
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    try:
+        Study(folder).run(job)
+    except Exception as error:
+        pipe.send(message_for(error) or repr(error))
+    else:
+        pipe.send("")
 
 
 def label_in_the_window(folder, seed, pipe):

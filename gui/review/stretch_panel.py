@@ -23,6 +23,7 @@ class StretchPanel(QWidget):
         self._session, self._state, self._cursor = shared.session, state, cursor
         self.what, self._where = label(wrap=True), label(role="hint")
         self.what.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.what.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.what.setStyleSheet("font-weight: 600")
         for line in (self.what, self._where):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -18,7 +18,7 @@ from ...core.jobs.progress import SILENT, Progress
 from ...core.labels import Region
 from ...core.video.file import VideoFile
 from ..artefact import Tensors
-from ..devices import has_fast_half_precision, threads_of_torch
+from ..devices import has_fast_half_precision, on_this_thread_alone
 from .encoder import Encoder
 from .motion import Motion
 from .samples import VideoSamples
@@ -82,14 +82,14 @@ class VideoFeatures(VideoSamples):
             return features
 
     def _compute(self, blocks: list[int]) -> Generator[np.ndarray, None, None]:
-        with threads_of_torch(1), closing(side_by_side(self._features, blocks, _BLOCKS_BETWEEN_SEEKS)) as computed:
-            yield from computed
+        return side_by_side(self._features, blocks, _BLOCKS_BETWEEN_SEEKS)
 
     def _features(self, blocks: Sequence[int]) -> Iterator[np.ndarray]:
         motion = Motion()
         for block, pictures in zip(blocks, self.pictures(blocks), strict=True):
             flows, speeds = map(np.stack, zip(*(motion(*pair) for pair in pairwise(pictures)), strict=True))
-            features = np.hstack([self._encoder(pictures[1:], speeds), flows]).astype(np.float16)
+            with on_this_thread_alone():
+                features = np.hstack([self._encoder(pictures[1:], speeds), flows]).astype(np.float16)
             with suppress(UserError):
                 save_arrays(self._path(block), {"features": features})
             yield features

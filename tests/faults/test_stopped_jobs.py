@@ -13,7 +13,6 @@ import sample_victims
 from sample_studies import JOBS, LIGHT_JOBS
 from samples import contents
 
-from endolab.core.errors import UserError, message_for
 from endolab.core.jobs.progress import Cancelled, Progress
 
 KILLS_OF_THE_WINDOW = 60
@@ -49,6 +48,7 @@ def forking():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
     jobs = ["endolab.models.activity.training", "endolab.models.activity.prediction", "endolab.core.exporting.pictures"]
+    jobs += ["endolab.models.pose.training", "endolab.models.pose.prediction", "endolab.calibration.in_project"]
     context.set_forkserver_preload(
         ["timm", "endolab.gui.app", "endolab.gui.label.workspace", "endolab.core.study.figure", *jobs]
     )
@@ -131,21 +131,15 @@ def test_cancelling_a_job_at_every_stage(studies, job):
 
 @pytest.mark.parametrize("room", [0, 3000])
 @pytest.mark.parametrize("job", sorted(set(JOBS) - {"render"}))
-def test_a_full_disk(studies, job, room):
-    """No file can grow past `room` bytes. A job that needs to store nothing but its cache may still finish."""
-    resource = pytest.importorskip("resource")
-    finished, study, failure = studies.finished(job), studies(job), None
-    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
-    try:
-        study.run(job)
-    except (UserError, OSError) as error:
-        failure = error
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+def test_a_full_disk(forking, studies, job, room):
+    """A job that needs to store nothing but its cache may still finish."""
+    pytest.importorskip("resource")
+    finished, study = studies.finished(job), studies(job)
+    process, _, failure = begun(forking, sample_victims.run_job_with_room, study.folder, job, room)
+    process.join()
     if failure:
-        assert "full" in message_for(failure)
-        assert str(study.folder) in message_for(failure)
+        assert "full" in failure
+        assert str(study.folder) in failure
         assert not list(study.folder.rglob("*.partial"))
     assert_whole(study, finished, studies.original)
     if room:

@@ -26,6 +26,7 @@ from endolab.gui.item_list import ItemList
 def search(user, words):
     user.press("F1")
     dialog = user.window.findChildren(CommandList)[-1]
+    user.wait_for(dialog.isActiveWindow)
     QTest.keyClicks(dialog.search, words)
     return dialog
 
