@@ -122,8 +122,10 @@ def _prepare(project: Project, options: TrainingOptions, progress: Progress) -> 
         watch_together(lessons, team, progress.part(0, share))
     sequences = []
     for lesson, step in progress.part(0, share).over(lessons, costs):
+        adds_to_cache = bool(lesson.samples.missing(lesson.blocks))
         sequences.append(lesson.sequence(learned, stride, step))
-        project.cache.trim()
+        if adds_to_cache:
+            project.cache.trim()
     card = ModelCard(
         id=new_id(),
         created=_now(),

@@ -146,12 +146,7 @@ def test_a_missing_video_leaves_its_labels_in_view(project, video, start):
 
 
 def test_no_two_commands_share_a_key_and_none_takes_a_class_key(user):
-    keys = [
-        key.toString()
-        for _, actions in user.window.commands.with_keys()
-        for action in actions
-        for key in action.shortcuts()
-    ]
+    keys = [key.toString() for _, action, _ in user.window.commands.listed() for key in action.shortcuts()]
     keys += [*CLASS_KEYS, "U"]
     assert len(keys) == len(set(keys))
     assert "" not in keys
