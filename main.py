@@ -54,10 +54,12 @@ def _is_for_the_window(arguments: list[str]) -> bool:
     if not arguments:
         return True
     first = arguments[0]
-    if first.startswith("-") or Path(first).suffix:
-        return not first.startswith("-")
+    if first.startswith("-"):
+        return False
     # What is neither a path nor a command is a mistyped command.
-    return Path(first).exists() and first not in getattr(typer.main.get_command(program()), "commands", ())
+    return bool(Path(first).suffix) or (
+        Path(first).exists() and first not in getattr(typer.main.get_command(program()), "commands", ())
+    )
 
 
 if __name__ == "__main__":

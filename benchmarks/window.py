@@ -124,7 +124,9 @@ def during(window: Window, job: Job, seconds: float) -> str:
     probe, keys = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer), QTimer(interval=1000)
     probe.timeout.connect(lambda: ticks.append(time.perf_counter()))
     unknown = list(session.classes.values())[-1]
-    keys.timeout.connect(lambda: (window.workspaces.current.activities.label(unknown), session.project.store.undo()))
+    keys.timeout.connect(
+        lambda: (window.workspaces.current.activities.label(unknown), window.commands["undo"].trigger())
+    )
     running = session.jobs.start("Timed", job)
     running.ended.connect(loop.quit)
     running.failed.connect(print)

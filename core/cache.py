@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,7 +63,7 @@ def _use_of(path: Path) -> tuple[float, int]:
     for one in (path, *path.rglob("*")):
         with suppress(OSError):
             status = one.lstat()
-            latest, size = max(latest, status.st_mtime), size + status.st_size * one.is_file()
+            latest, size = max(latest, status.st_mtime), size + status.st_size * stat.S_ISREG(status.st_mode)
     return latest, size
 
 

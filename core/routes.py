@@ -44,7 +44,7 @@ def route_of(
         known = {frame: one for frame, one in project.contours.of_instrument(instrument).items() if frame in frames}
         outlines[instrument] = ({first: here[instrument]} if instrument in here else {}) | known
     if not here.keys() & outlines.keys():
-        raise UserError(f"There is no outline in frame {first} to follow. Outline the instrument there first.")
+        raise UserError(f"There is no contour in frame {first} to follow. Outline the instrument there first.")
     route = Route(recording, project.recordings.video(recording), frames, outlines)
     if not any(route.starts_at(frame) for known in outlines.values() for frame in known):
         raise UserError(f"Every frame from {first} to {last} is outlined already.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -86,6 +86,8 @@ def as_image(pixels: np.ndarray, has_alpha: bool = False) -> QImage:
 
 
 class Canvas(QWidget):
+    mouse_used = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -201,6 +203,10 @@ class Canvas(QWidget):
         self._offer(self.tool.double_click, event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mouse_used.emit()
+        self.move_pointer(event)
+
+    def move_pointer(self, event: QMouseEvent) -> None:
         if self._pan_from is not None:
             self._pan(event.position() - self._pan_from)
             self._pan_from = event.position()

@@ -84,5 +84,5 @@ class CommandList(QDialog):
 
 
 def _plain(text: str) -> str:
-    """People say either."""
+    """One outlines, and gets a contour. People search for either."""
     return text.casefold().replace("contour", "outline")

@@ -28,6 +28,7 @@ class FormDialog(QDialog):
         about: str,
         fields: Mapping[str, QWidget | QLayout],
         use: Callable[[], object],
+        verb: str = "OK",
     ) -> None:
         super().__init__(parent)
         self.fields, self._use = fields, use
@@ -42,6 +43,7 @@ class FormDialog(QDialog):
         self.finished.connect(self.deleteLater)
         self.setLayout(column(label(about, "hint", wrap=True), form, self.problem, buttons, margin=14, spacing=10))
         buttons.button(QDialogButtonBox.StandardButton.Ok).setDefault(True)
+        buttons.button(QDialogButtonBox.StandardButton.Ok).setText(verb)
         self.setMinimumWidth(540)
         self.open()
         if isinstance(first := next(iter(fields.values()), None), QWidget):

@@ -1,5 +1,6 @@
 """The Help menu."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +18,15 @@ from .workspaces import Workspaces
 
 
 class HelpCommands:
-    def __init__(self, session: Session, actions: Actions, workspaces: Workspaces, window: QWidget) -> None:
-        self._session, self._window = session, window
+    def __init__(
+        self,
+        session: Session,
+        actions: Actions,
+        workspaces: Workspaces,
+        open_project: Callable[[Path], None],
+        window: QWidget,
+    ) -> None:
+        self._session, self._open_project, self._window = session, open_project, window
         command, show_list = partial(Command, needs=Needs.NOTHING), partial(CommandList, window, actions, workspaces)
         actions.add(
             "Help",
@@ -32,8 +40,7 @@ class HelpCommands:
         session = self._session
 
         def show(made: tuple[Path, list[str]]) -> None:
-            session.open(made[0])
-            preferences.note_opened(made[0])
+            self._open_project(made[0])
             session.told.emit(" ".join(made[1][:2]), False)
 
         job = Job("endolab.models.demo:run_demo", {"folder": preferences.documents() / "demo"})

@@ -23,17 +23,28 @@ class HistoryCommands:
         actions.menus["Edit"].aboutToShow.connect(self._name_steps)
 
     def _undo(self) -> None:
-        if not self._canvas.tool.take_back():
-            store = self._session.project.store
-            self._revert("Undid", store.undo) if store.undo_description() else self._session.hinted.emit(
-                "There is nothing to undo."
-            )
+        if self._canvas.tool.take_back():
+            return
+        store = self._session.project.store
+        if dropped := self._session.waiting.take_back():
+            self._session.hinted.emit(f"Undid: {dropped}")
+        elif self._can("undo", store.undo_description):
+            self._revert("Undid", store.undo)
 
     def _redo(self) -> None:
         store = self._session.project.store
-        self._revert("Redid", store.redo) if store.redo_description() else self._session.hinted.emit(
-            "There is nothing to redo."
-        )
+        if self._can("redo", store.redo_description):
+            self._revert("Redid", store.redo)
+
+    def _can(self, verb: str, next_step: Callable[[], str | None]) -> bool:
+        # After a wait, the last edit would be the job's own, and not the one that the user means.
+        if not self._session.project.store.is_free():
+            self._session.hinted.emit(f"A job or another window is writing. You can {verb} once it has finished.")
+        elif next_step() is None:
+            self._session.hinted.emit(f"There is nothing to {verb}.")
+        else:
+            return True
+        return False
 
     def _revert(self, verb: str, revert: Callable[[], Edit]) -> None:
         session, edit = self._session, revert()

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from ..core.jobs.job import Job, Worker, run_in_child
 from ..core.jobs.progress import Cancelled, Progress, Report
 from ..core.log import log_event
+from ..core.project.database import DamagedDatabase
 
 _SECONDS_BEFORE_ESTIMATE = 3.0
 _SECONDS_REMEMBERED = 30.0
@@ -111,7 +112,7 @@ class Jobs(QObject):
         unseen: bool = False,
         worker: Worker | None = None,
     ) -> RunningJob:
-        """An unseen job only fills the cache, so neither its progress nor its failure is the user's concern.
+        """An unseen job only fills the cache, so the user hears of it only if it finds the project damaged.
 
         With no `worker`, it gets a process of its own.
         """
@@ -121,7 +122,9 @@ class Jobs(QObject):
         running.ended.connect(lambda: self._forget(running))
         if then:
             running.succeeded.connect(lambda result: running.is_cancelled or then(result))
-        if not unseen:
+        if unseen:
+            running.failed.connect(self._pass_on_damage)
+        else:
             running.failed.connect(otherwise or self.failed)
             self._visible = [*(other for other in self._visible if other in self.running), running]
             self.started.emit(running)
@@ -133,6 +136,10 @@ class Jobs(QObject):
             running.cancel()
         for running in self.running if wait else ():
             running.wait()
+
+    def _pass_on_damage(self, error: Exception) -> None:
+        if isinstance(error, DamagedDatabase):
+            self.failed.emit(error)
 
     def _forget(self, running: RunningJob) -> None:
         self.running.remove(running)

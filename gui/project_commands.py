@@ -79,13 +79,13 @@ class ProjectCommands:
         ]
         videos = [path for path in paths if path not in projects and path not in labels]
         if projects:
-            self._open_project(projects[0])
+            self.open_project(projects[0])
         if videos:
             self._add(videos, labels)
         elif labels:
             self.exchange.import_files(labels)
 
-    def _open_project(self, folder: Path) -> None:
+    def open_project(self, folder: Path) -> None:
         self._session.open(folder)
         preferences.note_opened(self._session.project.folder)
 
@@ -101,7 +101,7 @@ class ProjectCommands:
 
         read_setup(job)  # so that a file that is no job leaves no project behind
         session = self._session
-        self._open_project(self._project_beside(job, job.stem))
+        self.open_project(self._project_beside(job, job.stem))
         self.job_opened()
         arguments = {"folder": session.project.folder, "job": job.absolute()}
         session.jobs.start(
@@ -133,7 +133,7 @@ class ProjectCommands:
                 Container(files[0]).close()  # so that a file that is no video leaves no project behind
             first = videos[0].absolute()
             name = first.name if first.is_dir() else first.stem if len(videos) == 1 or join else first.parent.name
-            self._open_project(self._project_beside(first, name))
+            self.open_project(self._project_beside(first, name))
         arguments = {"folder": session.project.folder, "paths": list(videos), "join": join, "rate": rate or 1}
         session.jobs.start(
             "Adding videos", Job("endolab.core.project.adding:add_videos", arguments), partial(self._on_added, labels)
@@ -170,18 +170,17 @@ class ProjectCommands:
         name = QFileDialog.getSaveFileName(self._window, "New project", str(self._start_folder() / f"study{SUFFIX}"))[0]
         if name:
             with Project.create(name if name.endswith(SUFFIX) else name + SUFFIX) as project:
-                self._open_project(project.folder)
+                self.open_project(project.folder)
 
     def _choose_project(self) -> None:
         if name := QFileDialog.getExistingDirectory(
             self._window, f"Open a project (a folder that ends in {SUFFIX})", str(self._start_folder())
         ):
-            self._open_project(Path(name))
+            self.open_project(Path(name))
 
     def _choose_videos(self, join: bool = False) -> None:
-        if names := QFileDialog.getOpenFileNames(self._window, "Add videos", str(self._start_folder()), _VIDEO_FILES)[
-            0
-        ]:
+        names, _ = QFileDialog.getOpenFileNames(self._window, "Add videos", str(self._start_folder()), _VIDEO_FILES)
+        if names:
             self._add([Path(name) for name in sorted(names, key=natural_order)], join=join)
 
     def _choose_folder(self) -> None:
@@ -196,7 +195,7 @@ class ProjectCommands:
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for folder in preferences.recent_projects():
-            menu.addAction(menu_text(str(folder)), partial(self._open_project, folder))
+            menu.addAction(menu_text(str(folder)), partial(self.open_project, folder))
 
     def _rename_video(self) -> None:
         recording = self._session.video

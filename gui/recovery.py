@@ -1,54 +1,52 @@
 """Offers the last snapshot when a project's database turns out to be damaged."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ..core.jobs.job import Job
 from ..core.project import DATABASE
 from ..core.project.database import DamagedDatabase
-from ..core.project.recovery import last_sound_snapshot
-from . import preferences
+from ..core.project.snapshots import Snapshot
+from .form_dialog import FormDialog
 from .session import Session
-from .widgets import column, label
 
 
-class RecoveryOffer(QDialog):
-    def __init__(self, session: Session, window: QWidget) -> None:
-        super().__init__(window)
-        self._session, self._folder = session, Path()
-        self.setWindowTitle("The project is damaged")
-        self.text = label(wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Go back to the snapshot", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.accepted.connect(self._recover)
-        self.setLayout(column(self.text, buttons, margin=14, spacing=10))
-        self.setMinimumWidth(540)
-        session.damage_found.connect(self._offer)
+class RecoveryOffer:
+    def __init__(self, session: Session, open_project: Callable[[Path], None], window: QWidget) -> None:
+        self._session, self._open_project, self._window = session, open_project, window
+        self._is_looking = False
+        self.dialog: FormDialog | None = None
+        session.damage_found.connect(self._look_for_snapshot)
 
-    def _offer(self, damage: DamagedDatabase) -> None:
-        if self.isVisible():
-            return
-        self._folder = damage.path.parent
-        snapshot = last_sound_snapshot(self._folder) if damage.path.name == DATABASE else None
+    def _look_for_snapshot(self, damage: DamagedDatabase) -> None:
+        if damage.path.name != DATABASE:
+            self._offer(damage, None)
+        elif not (self._is_looking or self.dialog):
+            job = Job("endolab.core.project.recovery:last_sound_snapshot", {"folder": damage.path.parent})
+            running = self._session.jobs.start("Looking for a snapshot", job, partial(self._offer, damage))
+            running.ended.connect(lambda: setattr(self, "_is_looking", False))
+            self._is_looking = True
+
+    def _offer(self, damage: DamagedDatabase, snapshot: Snapshot | None) -> None:
         if snapshot is None:
             self._session.told.emit(str(damage), True)
             return
-        self.text.setText(
+        about = (
             f"{damage.path} is damaged. Its last snapshot is from {snapshot.time.astimezone():%Y-%m-%d %H:%M}, "
             "and has none of the edits made since. The damaged file will be kept beside it."
         )
-        self.open()
+        recover = partial(self._recover, damage.path.parent, snapshot)
+        self.dialog = FormDialog(self._window, "The project is damaged", about, {}, recover, "Go back to the snapshot")
+        self.dialog.finished.connect(lambda: setattr(self, "dialog", None))
 
-    def _recover(self) -> None:
-        session, folder = self._session, self._folder
-
+    def _recover(self, folder: Path, snapshot: Snapshot) -> None:
         def reopen(news: str) -> None:
-            session.open(folder)
-            preferences.note_opened(folder)
-            session.told.emit(news, False)
+            self._open_project(folder)
+            self._session.told.emit(news, False)
 
-        session.close()
-        session.jobs.start("Recovering", Job("endolab.core.project.recovery:recover", {"folder": folder}), reopen)
+        self._session.close()
+        job = Job("endolab.core.project.recovery:recover", {"folder": folder, "snapshot": snapshot.path})
+        self._session.jobs.start("Recovering", job, reopen)

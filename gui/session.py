@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..core.errors import UserError, message_for
-from ..core.jobs.job import Job
 from ..core.labels import CONSENSUS, LabelClass, Recording, Segment, Track
 from ..core.log import log_error
 from ..core.project import Project
 from ..core.project.database import DamagedDatabase
 from ..core.project.store import TABLES, Change, Edit
-from ..core.video.file import VideoFile
-from .jobs import Jobs, RunningJob
+from ..core.segment_edits import watch
+from .jobs import Jobs
 from .player import Player
+from .previewing import Previewing
+from .waiting_edits import TrackEdit, WaitingEdits
 
 EVERYTHING = frozenset({*TABLES, "runs"})
 _OF_CONTOURS = frozenset({"contours", "instruments", "settled"})
@@ -29,7 +31,6 @@ class Session(QObject):
     """With the set of tables that changed."""
     tracks_changed = Signal()
     """The active track, or what a track shows."""
-    previews_improved = Signal()
     told = Signal(str, bool)
     """News for the banner, and whether it is a problem."""
     damage_found = Signal(object)
@@ -53,9 +54,10 @@ class Session(QObject):
         self.jobs = Jobs(self)
         self.player.failed.connect(self.report)
         self.jobs.failed.connect(self.report)
-        self._previews: RunningJob | None = None
-        self._wants_previews: VideoFile | None = None
-        self.jobs.changed.connect(self._tend_previews)
+        self.previewing = Previewing(self.jobs)
+        self.waiting = WaitingEdits(self)
+        self.waiting.failed.connect(self.report)
+        self.waiting.changed.connect(self._show_stored)
         self._outside_state: object = None
         self._poll = QTimer(self, interval=700)
         self._poll.timeout.connect(self.notice_outside_edits)
@@ -84,9 +86,11 @@ class Session(QObject):
         return self.tracks.get(self.track, ())
 
     def open(self, folder: Path) -> None:
+        self.store_waiting()
         project = Project(folder)
         self.close()
         self._project, project.store.on_edit = project, self._on_edit
+        self.waiting.serve(project.store)
         try:
             self._outside_state = self._look_outside()
             self._read(EVERYTHING)
@@ -101,11 +105,20 @@ class Session(QObject):
         except UserError as error:
             self.told.emit(f"You can look, but edits cannot be stored. {error}", True)
 
+    def store_waiting(self) -> None:
+        """Before closing, which would stop the job that they wait for anyway."""
+        self.player.pause()
+        if self.waiting.count:
+            self.jobs.cancel_all()
+            self.waiting.store_now()
+
     def close(self, wait: bool = False) -> None:
+        self.store_waiting()
         self.show(None)
         self.player.close(wait)
         self.jobs.cancel_all(wait)
         self._poll.stop()
+        self.waiting.store_now()  # what was watched last
         if self._project:
             self._project.close()
             self._project, self.classes = None, {}
@@ -117,8 +130,7 @@ class Session(QObject):
             self.player.pause()
             self.leaving_recording.emit()
             self._remember_place()
-        self._wants_previews = None
-        self._tend_previews()
+        self.previewing.stop()
         self.recording, self.video_problem, self.tracks = recording, "", {}
         if recording:
             self._read(frozenset({"segments"}))
@@ -166,9 +178,14 @@ class Session(QObject):
 
     def edit_track(self, description: str, edit: Callable[[list[Segment]], Sequence[Segment]]) -> None:
         try:
-            self.project.segments.change(self.track, description, edit)
+            store = partial(self.project.segments.change, self.track, description, edit)
+            self.waiting.make(TrackEdit(description, self.track, edit, store))
         finally:
-            self.preview(self.project.segments.of(self.track))  # a drag that failed or changed nothing leaves no trace
+            self.preview(self._segments_of(self.track))  # a drag that failed or changed nothing leaves no trace
+
+    def note_watched(self, track: Track, start: int, stop: int) -> None:
+        store = partial(self.project.segments.watch, track, start, stop)
+        self.waiting.make(TrackEdit("", track, lambda segments: watch(segments, start, stop), store))
 
     def preview(self, segments: Sequence[Segment]) -> None:
         """Show the active track like this until the next edit, without storing it."""
@@ -244,9 +261,16 @@ class Session(QObject):
                 used = [] if project.is_blind else project.segments.tracks(self.recording.id)
                 own = [project.own_track(self.recording.id, lane) for lane in lanes]
                 tracks = sorted(dict.fromkeys(own + used), key=lambda track: lanes.index(track.lane))
-                self.tracks = {track: project.segments.of(track) for track in tracks}
+                self.tracks = {track: self._segments_of(track) for track in tracks}
                 if self.track not in tracks or not self.may_edit(self.track.rater):
                     self.track = next((track for track in own if track.lane == self.track.lane), own[0])
+
+    def _segments_of(self, track: Track) -> Sequence[Segment]:
+        return self.waiting.applied(track, self.project.segments.of(track))
+
+    def _show_stored(self) -> None:
+        self.tracks = {track: self._segments_of(track) for track in self.tracks}
+        self.tracks_changed.emit()
 
     def _problem_with(self, recording: Recording) -> str:
         try:
@@ -256,32 +280,15 @@ class Session(QObject):
         return ""
 
     def _open_video(self, recording: Recording) -> None:
-        from ..core.video.previews import previews_are_complete
-
         project = self.project
         self.video_problem = self._problem_with(recording)
         video = None if self.video_problem else project.recordings.video(recording)
         clock = project.recordings.clock(recording)
         self.player.open(video, clock, project.bookmarks.frame_in(recording.id))
-        self._wants_previews = video if video and not previews_are_complete(video, clock) else None
-        self._tend_previews()
+        if video:
+            self.previewing.start(video, clock)
         if recording.damage:
             self.told.emit(f"{recording.name}: {recording.damage}", False)
-
-    def _tend_previews(self) -> None:
-        """They give way to any job that the user waits for, and go on after it."""
-        if self._previews and (self.jobs.are_visible or not self._wants_previews):
-            if self._previews in self.jobs.running:
-                self._previews.cancel()
-            self._previews = None
-        elif self._wants_previews and not self._previews and not self.jobs.are_visible:
-            arguments = {"folder": self.project.folder, "video": self._wants_previews}
-            job = Job("endolab.core.project.caching:make_previews", arguments)
-            self._previews = self.jobs.start("Previews", job, self._on_previews, unseen=True)
-
-    def _on_previews(self, _: None) -> None:
-        self._wants_previews = None
-        self.previews_improved.emit()
 
     def _remember_place(self) -> None:
         if self.recording:

@@ -73,9 +73,8 @@ def _icon_font() -> tuple[str, dict[str, str]]:
     font, codes = (
         next(Path(package.origin).parent.glob(f"fonts/materialdesignicons6*.{kind}")) for kind in ("ttf", "json")
     )
-    return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))[0], json.loads(
-        codes.read_bytes()
-    )
+    families = QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))
+    return families[0], json.loads(codes.read_bytes())
 
 
 def swatch(colour: str, letter: str = "") -> QIcon:

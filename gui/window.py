@@ -6,12 +6,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
+from ..core.errors import UserError
 from . import preferences
 from .actions import Actions, Command, Needs
 from .banner import Banner
 from .canvas import Canvas
 from .help import HelpCommands
 from .history_commands import HistoryCommands
+from .key_pointer import KeyPointer
 from .modelling.commands import ModelCommands
 from .outlining.outlined_row import OutlinedRow
 from .outlining.outlines import Outlines
@@ -57,7 +59,7 @@ class Window(QMainWindow):
         self.files.job_opened = lambda: self.workspaces.enter("Calibrate")
         self.files.exchange.predictions_imported = lambda: self.workspaces.enter("Review")
         self.study = StudyCommands(session, actions, self)
-        self.canvas.chip_sources.append(self.study.chip)
+        self.canvas.chip_sources += [self.study.chip, session.waiting.chip]
         self.videos = VideoList(session, actions)
         actions.add(
             "View",
@@ -69,8 +71,9 @@ class Window(QMainWindow):
             ),
             Command("picture_fit", "Fit the picture", self.canvas.fit, ("Ctrl+0",)),
         )
-        self._help = HelpCommands(session, actions, self.workspaces, self)
-        self.recovery = RecoveryOffer(session, self)
+        self.pointer = KeyPointer(session, self.canvas, actions)
+        self._help = HelpCommands(session, actions, self.workspaces, self.files.open_project, self)
+        self.recovery = RecoveryOffer(session, self.files.open_project, self)
         self._lay_out()
         self._tabbing = Tabbing(self, self.canvas)
         self.banner = Banner(self._pages)
@@ -94,6 +97,12 @@ class Window(QMainWindow):
         self.files.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        try:
+            self.session.store_waiting()
+        except UserError as error:
+            self.session.report(error)
+            event.ignore()
+            return
         preferences.remember("geometry", self.saveGeometry())
         self.hide()
         self.session.close(wait=True)

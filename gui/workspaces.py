@@ -46,7 +46,7 @@ class Workspaces(QStackedWidget):
             "Edit",
             Command("escape", "Cancel, or end the activity at the playhead", self._escape, ("Esc",)),
             Command(
-                "confirm", "Close the outline, confirm the open end, or accept", self._confirm, ("Return", "Enter")
+                "confirm", "Close the contour, confirm the open end, or accept", self._confirm, ("Return", "Enter")
             ),
             Command("delete", "Delete", self._delete, ("Del", "Backspace")),
         )

@@ -13,7 +13,6 @@ from endolab.core.importing import import_labels
 from endolab.core.jobs.progress import SILENT
 from endolab.core.project import Project, is_project, snapshots
 from endolab.core.project.adding import add_videos
-from endolab.core.project.caching import make_previews
 from endolab.core.project.relocating import locate_videos
 from endolab.core.study.agreement import agreement_of
 from endolab.core.study.figure import write_figure
@@ -21,6 +20,7 @@ from endolab.core.study.handing_out import hand_out
 from endolab.core.study.merging import merge_copy
 from endolab.core.study.overview import overview_of
 from endolab.core.video.file import VideoFile
+from endolab.core.video.previews import build_previews
 from endolab.core.video.stills import write_frames
 
 SMALL_CAMERA = Camera(np.array([[120, 0, 80.0], [0, 120, 60], [0, 0, 1]]), np.zeros(5), (160, 120))
@@ -87,7 +87,7 @@ def _frames(study, progress):
 
 
 def _previews(study, progress):
-    make_previews(study.project, VideoFile.at(study.folder / "one.mp4", study.project / "cache"), progress)
+    build_previews(VideoFile.at(study.folder / "one.mp4", study.project / "cache"), progress)
 
 
 def _train(study, progress):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     from .detections import Detection
 
 _STAYS_FOR_SECONDS = 1.0
-_COLUMNS = slice(2, -1)
-"""Of the fields."""
+_ARRAYS = ("looked_at", "frames", "instruments", "confidences", "camera_from_tip", "angles", "ious", "ambiguities")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,9 +64,7 @@ class PoseTrack:
 
     @classmethod
     def joined(cls, pieces: "Sequence[PoseTrack]") -> "PoseTrack":
-        columns: dict[str, Any] = {
-            one.name: np.concatenate([getattr(piece, one.name) for piece in pieces]) for one in fields(cls)[_COLUMNS]
-        }
+        columns: dict[str, Any] = {name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in _ARRAYS}
         return replace(pieces[0], **columns)
 
     def smoothed(self, clock: Clock, seconds: float) -> "PoseTrack":
@@ -102,7 +99,7 @@ class PoseTrack:
         return found
 
     def save(self, path: Path) -> None:
-        arrays = {one.name: getattr(self, one.name) for one in fields(self)[2:]}
+        arrays = {name: getattr(self, name) for name in (*_ARRAYS, "model")}
         linkage = np.frombuffer(self.linkage.to_bytes(), np.uint8)
         save_arrays(path, arrays | {"linkage": linkage, "camera": json.dumps(self.camera.as_values())})
 
@@ -110,7 +107,7 @@ class PoseTrack:
     def read(cls, path: Path) -> "PoseTrack":
         with opened_arrays(path, "Predict this video again.") as stored:
             linkage, camera = Linkage.from_bytes(stored["linkage"].tobytes()), json.loads(stored["camera"].item())
-            columns = {one.name: stored[one.name] for one in fields(cls)[_COLUMNS]}
+            columns = {name: stored[name] for name in _ARRAYS}
             return cls(linkage, Camera.of_values(camera), **columns, model=stored["model"].item())
 
     def write_table(self, path: Path, clock: Clock) -> None:

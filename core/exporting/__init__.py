@@ -33,12 +33,12 @@ def export_labels(
         )
     if options.pictures and label_format.holds != "contours":
         raise UserError("Pictures go with contours. For pictures by activity, choose the format frames.")
-    report = Exported(out)
+    report, has_pictures = Exported(out), label_format.holds == "pictures" or options.pictures
     with Project(folder) as project:
-        share = 0.02 if label_format.holds == "pictures" or options.pictures else 0.6
+        share = 0.02 if has_pictures else 0.6
         chosen = gather(project, label_format, video, rater, options, report, progress.part(0, share, "Reading"))
         progress = progress.part(share, 1, "Writing")
-        if label_format.holds == "pictures" or options.pictures:
+        if has_pictures:
             from . import pictures  # which needs the decoder
 
             return pictures.export(project, label_format, chosen, options, report, progress, _write_in)

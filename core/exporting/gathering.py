@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
 from pathlib import Path
 
 from ..clock import Clock
@@ -11,7 +10,6 @@ from ..formats.entries import Entry, LabelFormat, Labelled, Moment, Shape
 from ..jobs.progress import Progress
 from ..labels import CONSENSUS, Recording, Segment, Track
 from ..project import Project
-from ..project.sources import clock_of
 from ..truth import agreed, confirmed, settled
 from ..words import counted, listed
 from .report import Exported, ExportOptions
@@ -42,8 +40,7 @@ def gather(
     for recording, _ in progress.over([project.recordings.named(video)] if video else project.recordings.all()):
         name, sources = recording.code if options.codes else recording.name, project.recordings.sources.of(recording.id)
         suffix = Path(sources[0]["path"]).suffix if sources[0]["kind"] == "video" else ""
-        times = tuple((one["durations"], one["frame_numbers"]) for one in sources)
-        labelled = Labelled(name, suffix, (recording.width, recording.height), partial(_clock_of, times))
+        labelled = Labelled(name, suffix, (recording.width, recording.height), project.recordings.lazy_clock(recording))
         if label_format.holds != "contours":
             with project.store.snapshot():  # of one video, since the window cannot store an edit meanwhile
                 tracks = _tracks(project, recording, lanes, rater, label_format, report)
@@ -55,11 +52,6 @@ def gather(
             chosen.append(Chosen(recording, labelled))
     _count(project, label_format, chosen, report)
     return chosen
-
-
-@lru_cache(1)
-def _clock_of(times: tuple[tuple[str, str | None], ...]) -> Clock:
-    return Clock.joined([clock_of({"durations": durations, "frame_numbers": numbers}) for durations, numbers in times])
 
 
 def _entries(

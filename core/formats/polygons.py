@@ -63,7 +63,7 @@ def place_of_picture(path: Path, name: str) -> tuple[str, int]:
 def left_out(kinds: Sequence[str]) -> Iterable[str]:
     """A note on shapes that are no outlines."""
     counts = ", ".join(f"{kind} ({kinds.count(kind)})" for kind in sorted(set(kinds)))
-    return [f"Left out what is no outline: {counts}."] if kinds else []
+    return [f"Left out what is no contour: {counts}."] if kinds else []
 
 
 def _turning(ring: np.ndarray) -> bool:

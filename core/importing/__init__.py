@@ -1,7 +1,6 @@
 """Brings label files into a project, as one undoable step that is stored whole or not at all."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from ..errors import AnswerNeeded
@@ -15,10 +14,6 @@ from .storing_contours import store_shapes
 from .storing_segments import store_entries
 
 
-class _Rehearsal(Exception):
-    """Rolls a dry run back."""
-
-
 def import_labels(
     folder: Path, paths: Sequence[Path], options: ImportOptions | None = None, progress: Progress = SILENT
 ) -> Imported:
@@ -28,13 +23,11 @@ def import_labels(
         found.require_some(paths, report.notes)
         if not options.dry_run:
             take_if_due(project.folder)
-        with suppress(_Rehearsal), project.store.edit("Import labels"):
+        with project.store.rehearsal() if options.dry_run else project.store.edit("Import labels"):
             store_entries(project, found.entries, options, report)
             for (recording, shapes), _ in progress.part(0.6, 1, "Storing").over(list(found.shapes.items())):
                 store_shapes(project, recording, shapes, project.rater_called(options.rater or project.rater), report)
-            if options.dry_run:
-                raise _Rehearsal
-            if report.replaced_by_hand and not options.replace:
+            if report.replaced_by_hand and not (options.replace or options.dry_run):
                 raise AnswerNeeded(
                     f"This import would overwrite {counted(report.replaced_by_hand, report.noun)} made by hand.",
                     "replace",

@@ -10,7 +10,7 @@ from ..formats.entries import Entry, Moment
 from ..labels import Recording, name_key
 from ..numbered_pictures import numbered_pictures, split_name
 from ..project import Project, names
-from ..project.sources import clock_of
+from ..project.sources import Times
 from ..project.video_names import match_recording, named_in_front, stem_of
 
 Match = tuple[Recording, int]
@@ -66,7 +66,7 @@ class VideoMatcher:
                     with suppress(UserError):
                         name = (split_name(next(iter(numbered_pictures(folder).values()))) or ("", 0))[0]
                 found.setdefault(name_key(name), []).append((recording, first))
-                first += clock_of(source).frames if len(parts) > 1 else 0
+                first += Times.of(source).clock.frames if len(parts) > 1 else 0
         return {name: matches[0] for name, matches in found.items() if name and len(matches) == 1}
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from ..cache import USUAL_LIMIT, Cache, limit_of
+from ..cache import Cache, limit_of
 from ..errors import UserError
 from ..files import check_writable
 from ..labels import CONSENSUS, DEFAULT_LANE, Track, name_key
@@ -97,7 +97,7 @@ class Project:
 
     @property
     def cache(self) -> Cache:
-        return Cache(self.recordings.cache_root, self.store.recall("cache limit") or USUAL_LIMIT)
+        return self.recordings.cache
 
     def limit_cache(self, gigabytes: float) -> None:
         self.store.remember("cache limit", limit_of(gigabytes))

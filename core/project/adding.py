@@ -59,10 +59,10 @@ def add_videos(
     if join and any(map(Path.is_dir, found)):
         raise UserError("Only video files can be joined. Put the pictures of one recording in one folder.")
     with Project(folder) as project:
-        recordings = project.recordings
+        recordings, cache = project.recordings, project.cache
         for group, step in progress.over([found] if join else [[path] for path in found]):
             try:
-                parts = [VideoFile.at(path, recordings.cache_root, rate if path.is_dir() else 1) for path in group]
+                parts = [VideoFile.at(path, cache.root, rate if path.is_dir() else 1) for path in group]
                 video = VideoFile.joined(parts)
                 with video.open(step.named(f"Reading {video.path.name}")) as reader:
                     index, known = reader.index, recordings.at_path(video)
@@ -88,7 +88,7 @@ def add_videos(
                             f"{recording.name}: {recording.frames} pictures, at {rate:g} of their numbers a second."
                         )
                 added.recordings.append(recording)
-        project.cache.trim()
+        cache.trim()
     return added
 
 

@@ -1,8 +1,8 @@
 """The project's SQLite file: its version, its transactions, and its failures in plain words."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ SCHEMA_VERSION = 1
 SNAPSHOTS = "snapshots"
 _APPLICATION_ID = int.from_bytes(b"EnLb")
 _SECONDS_TO_WAIT_FOR_OTHERS = 10
+_NOT_STORED = "That change was not stored. Cannot write"
 
 Row = dict[str, Any]
 
@@ -64,8 +65,12 @@ class Database:
         return row[0] if row else None
 
     def run(self, statement: str, *values: Any) -> None:
-        with self.explained("That change was not stored. Cannot write"):
+        with self.explained(_NOT_STORED):
             self.connection.execute(statement, values)
+
+    def run_for_each(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        with self.explained(_NOT_STORED):
+            self.connection.executemany(statement, rows)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -97,6 +102,18 @@ class Database:
             yield
         finally:
             self.run(f"PRAGMA busy_timeout = {1000 * _SECONDS_TO_WAIT_FOR_OTHERS}")
+
+    def is_free(self, patiently: bool = False) -> bool:
+        """Whether no other program is writing. Any other failure is left for the edit itself to explain."""
+        if self.connection.in_transaction:
+            return True
+        with nullcontext() if patiently else self.impatient():
+            try:
+                self.connection.execute("BEGIN IMMEDIATE")
+            except sqlite3.DatabaseError as error:
+                return getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY
+        self.connection.rollback()
+        return True
 
     def check_writable(self) -> None:
         with self.explained("Cannot write"):
@@ -136,3 +153,13 @@ class Database:
             if isinstance(error, UnicodeDecodeError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise DamagedDatabase(self.path) from error
             raise UserError(f"{failure} {self.path}: {cause_of(error)}.") from error
+
+
+def is_damaged(database: Path) -> bool:
+    database.stat()  # opening a missing one would make it
+    try:
+        with closing(Database(database)) as opened:
+            opened.check_sound()
+    except DamagedDatabase:
+        return True
+    return False

@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 
+from ..cache import USUAL_LIMIT, Cache
 from ..clock import Clock
 from ..errors import UserError
 from ..files import natural_order
@@ -13,7 +15,7 @@ from ..labels import Recording, Region, new_id
 from ..video.file import VideoFile, joint_fingerprint
 from . import names
 from .database import Row
-from .sources import Sources, clock_of
+from .sources import Sources, Times
 from .store import Store
 from .video_names import free_name, match_recording
 
@@ -24,7 +26,11 @@ _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*]')
 class Recordings:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.sources, self.cache_root = Sources(store), store.path.parent / "cache"
+        self.sources = Sources(store)
+
+    @property
+    def cache(self) -> Cache:
+        return Cache(self._store.path.parent / "cache", self._store.recall("cache limit") or USUAL_LIMIT)
 
     def all(self) -> list[Recording]:
         return sorted(
@@ -62,10 +68,14 @@ class Recordings:
 
     def clock(self, recording: Recording) -> Clock:
         """From the project, so that labels can be shown and exported when the video is not at hand."""
-        return Clock.joined([clock_of(source) for source in self._sources_of(recording)])
+        return self.lazy_clock(recording)()
+
+    def lazy_clock(self, recording: Recording) -> Callable[[], Clock]:
+        """It holds the times packed, which for hundreds of videos is far smaller."""
+        return partial(_joined_clock, tuple(map(Times.of, self._sources_of(recording))))
 
     def video(self, recording: Recording) -> VideoFile:
-        parts = []
+        parts, cache = [], self.cache
         for source in self._sources_of(recording):
             if not (path := self.sources.find(source)):
                 places = self.sources.places(source)
@@ -75,7 +85,7 @@ class Recordings:
                     f"Cannot open video “{recording.name}”: {fault}. "
                     "Add the original from its new place, and its labels follow."
                 )
-            parts.append(VideoFile(path, source["fingerprint"], self.cache_root, rate=source["rate"]))
+            parts.append(VideoFile(path, source["fingerprint"], cache.root, (), source["rate"], cache.limit))
         return VideoFile.joined(parts)
 
     def add(
@@ -125,6 +135,11 @@ class Recordings:
         if sources := self.sources.of(recording.id):
             return sources
         raise UserError(f"The video “{recording.name}” was removed from the project.")
+
+
+@lru_cache(1)
+def _joined_clock(parts: tuple[Times, ...]) -> Clock:
+    return Clock.joined([part.clock for part in parts])
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -1,7 +1,7 @@
 """Puts a snapshot in the place of a project's database that is damaged."""
 
 import shutil
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -9,22 +9,12 @@ from ..errors import UserError
 from ..files import staged_file
 from ..jobs.progress import SILENT, Progress
 from . import DATABASE
-from .database import DamagedDatabase, Database
+from .database import is_damaged
 from .snapshots import Snapshot, snapshots_of
 
 
-def is_damaged(database: Path) -> bool:
-    database.stat()  # opening a missing one would make it
-    try:
-        with closing(Database(database)) as opened:
-            opened.check_sound()
-    except DamagedDatabase:
-        return True
-    return False
-
-
-def last_sound_snapshot(folder: Path) -> Snapshot | None:
-    for snapshot in snapshots_of(folder):
+def last_sound_snapshot(folder: Path, progress: Progress = SILENT) -> Snapshot | None:
+    for snapshot, _ in progress.over(snapshots_of(folder)):
         with suppress(UserError):
             if not is_damaged(snapshot.path):
                 return snapshot
@@ -36,9 +26,11 @@ def recover(folder: Path, snapshot: Path | None = None, progress: Progress = SIL
     database = folder / DATABASE
     if not is_damaged(database):
         raise UserError(f"{folder} is not damaged, so it was left as it is. `endolab snapshots` goes back in time.")
-    if snapshot is None and (last := last_sound_snapshot(folder)):
-        snapshot = last.path
-    if snapshot is None or is_damaged(snapshot):
+    if snapshot is None:
+        snapshot = last.path if (last := last_sound_snapshot(folder)) else None
+    elif is_damaged(snapshot):
+        snapshot = None
+    if snapshot is None:
         raise UserError(f"{folder} has no sound snapshot to go back to. Restore {DATABASE} from a backup.")
     kept = folder / f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
     for source, target in ((database, kept), (snapshot, database)):

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..files import staged_file
 from ..jobs.progress import SILENT, Progress
 from . import Project
-from .database import SNAPSHOTS, DamagedDatabase
+from .database import SNAPSHOTS, DamagedDatabase, is_damaged
 from .store import TABLES, Store
 
 INTERVAL = timedelta(minutes=15)
@@ -57,12 +57,13 @@ def take_if_due(folder: Path, progress: Progress = SILENT) -> None:
 
 
 def copy_database(store: Store, out: Path, progress: Progress = SILENT) -> None:
-    with staged_file(out) as draft, closing(sqlite3.connect(draft)) as copy, store.explained("Cannot copy"):
-        store.connection.backup(
-            copy, pages=_PAGES_AT_ONCE, progress=lambda _, left, total: progress(1 - left / max(total, 1))
-        )
+    with staged_file(out) as draft:
+        with closing(sqlite3.connect(draft)) as copy, store.explained("Cannot copy"):
+            store.connection.backup(
+                copy, pages=_PAGES_AT_ONCE, progress=lambda _, left, total: progress(1 - left / max(total, 1))
+            )
         # The copy is checked, since that holds up no edit. A damaged one must not push out the sound snapshots.
-        if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        if is_damaged(draft):
             raise DamagedDatabase(store.path)
 
 

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -59,9 +60,20 @@ class Sources:
                     yield place
 
 
-def clock_of(source: Row) -> Clock:
-    numbers = source["frame_numbers"] and _unpacked(source["frame_numbers"]).cumsum()
-    return Clock(np.append(0, _unpacked(source["durations"]).cumsum()) / 1e6, numbers)
+class Times(NamedTuple):
+    """One source's, packed."""
+
+    durations: str
+    frame_numbers: str | None
+
+    @classmethod
+    def of(cls, source: Row) -> "Times":
+        return cls(source["durations"], source["frame_numbers"])
+
+    @property
+    def clock(self) -> Clock:
+        numbers = _unpacked(self.frame_numbers).cumsum() if self.frame_numbers else None
+        return Clock(np.append(0, _unpacked(self.durations).cumsum()) / 1e6, numbers)
 
 
 def _packed(numbers: np.ndarray) -> str:

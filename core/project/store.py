@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -50,7 +50,12 @@ class Edit:
         return {change.row["recording"] for change in self.changes if "recording" in change.row}
 
 
+class _Rehearsed(Exception):
+    pass
+
+
 class Store(Database):
+    before_edit: Callable[[], None] | None = None
     on_edit: Callable[[Edit], None] | None = None
     on_change: Callable[[Change], None] | None = None
     """Called for each row at once, while the edit may still fail."""
@@ -82,6 +87,13 @@ class Store(Database):
             next_undo, next_redo = self._next_steps() if kind == "fixed" else (self._next_number(), None)
             edit = self._log(Edit(description, kind, tuple(changes)), next_undo, next_redo)
         self._announce(edit)
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """An edit that is rolled back at its end."""
+        with suppress(_Rehearsed), self.edit(""):
+            yield
+            raise _Rehearsed
 
     def put(self, table: str, row_id: str, **values: Any) -> None:
         """Insert a row, or change those columns of it."""
@@ -152,6 +164,8 @@ class Store(Database):
 
     @contextmanager
     def _collecting(self) -> Iterator[list[Change]]:
+        if self.before_edit:
+            self.before_edit()
         self._changes = []
         try:
             with self.transaction():
@@ -174,16 +188,11 @@ class Store(Database):
             number, now = self._next_number(), datetime.now(UTC).isoformat(timespec="milliseconds")
             entry = number, new_id(), now, self.rater, edit.description, edit.kind, next_undo, next_redo
             self.run("INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *entry)
-            for position, change in enumerate(edit.changes):
-                rows = (row and json.dumps(row) for row in (change.before, change.after))
-                self.run(
-                    "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)",
-                    number,
-                    position,
-                    change.table,
-                    change.row_id,
-                    *rows,
-                )
+            rows = (
+                (number, position, one.table, one.row_id, *(row and json.dumps(row) for row in (one.before, one.after)))
+                for position, one in enumerate(edit.changes)
+            )
+            self.run_for_each("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", rows)
         return edit
 
     def _announce(self, edit: Edit) -> None:

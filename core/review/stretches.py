@@ -117,9 +117,15 @@ def _stretches(review: Review, joined: Pieces) -> list[Stretch]:
     return [Stretch(review.recordings[video], *rest) for video, *rest in rows]
 
 
-def describe(review: Review, stretch: Stretch) -> str:
+def verdicts(review: Review, stretch: Stretch) -> tuple[str, str]:
+    """The model's, and people's."""
     guess = review.name_of_guess(stretch.guess)
-    predicted = f"rejected (nearest: {guess})" if stretch.is_rejected else f"predicted {guess}"
-    if stretch.truth == UNLABELLED:
-        return predicted[0].upper() + predicted[1:]
-    return f"Labelled {review.classes[stretch.truth].name}, {predicted}"
+    return (
+        f"Rejected (nearest: {guess})" if stretch.is_rejected else f"Predicted {guess}",
+        "Unlabelled" if stretch.truth == UNLABELLED else f"Labelled {review.classes[stretch.truth].name}",
+    )
+
+
+def describe(review: Review, stretch: Stretch) -> str:
+    predicted, labelled = verdicts(review, stretch)
+    return predicted if stretch.truth == UNLABELLED else f"{labelled}, {predicted[0].lower()}{predicted[1:]}"

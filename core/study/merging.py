@@ -1,6 +1,5 @@
 """Takes in what was done in a copy of the project, as one undoable step. Where both changed a thing, both are kept."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,10 +29,6 @@ class Merged:
         return [*lines, f"{counted(len(self.conflicts), 'conflict')}{':' if self.conflicts else '.'}", *self.conflicts]
 
 
-class _Rehearsal(Exception):
-    pass
-
-
 def merge_copy(folder: Path, copy: Path, dry_run: bool = False, progress: Progress = SILENT) -> Merged:
     """The copy is only read. Merging it again takes in only what is new since."""
     report = Merged()
@@ -43,7 +38,7 @@ def merge_copy(folder: Path, copy: Path, dry_run: bool = False, progress: Progre
         if not dry_run:
             take_if_due(ours.folder)
         progress(0.1, "Merging")
-        with suppress(_Rehearsal), theirs.store.snapshot(), ours.store.edit(f"Merge {theirs.name}"):
+        with theirs.store.snapshot(), ours.store.rehearsal() if dry_run else ours.store.edit(f"Merge {theirs.name}"):
             edits, news = news_from(theirs.store, ours.store)
             things = Things(ours, theirs, report.conflicts)
             things.merge(news)
@@ -55,6 +50,4 @@ def merge_copy(folder: Path, copy: Path, dry_run: bool = False, progress: Progre
                 ours.store.put("merged", edit.pop("id"), **edit)
             named = [edit for edit in edits if edit["description"]]
             report.edits, report.raters = len(named), sorted({edit["rater"] for edit in named})
-            if dry_run:
-                raise _Rehearsal
     return report

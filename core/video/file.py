@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..cache import note_use
+from ..cache import Cache, note_use
 from ..jobs.progress import SILENT, Progress
 from ..numbered_pictures import content_of
 
@@ -30,20 +30,31 @@ class VideoFile:
     """All of them, if there are several."""
     rate: float = 1.0
     """For pictures: how many of their numbers make a second."""
+    cache_limit: int | None = None
+    """A work folder that the user names has none."""
 
     @classmethod
-    def at(cls, path: Path, cache_root: Path, rate: float = 1.0) -> "VideoFile":
-        return cls(path, content_of(path), cache_root, rate=rate)
+    def at(cls, path: Path, cache_root: Path, rate: float = 1.0, cache_limit: int | None = None) -> "VideoFile":
+        return cls(path, content_of(path), cache_root, (), rate, cache_limit)
 
     @classmethod
     def joined(cls, parts: Sequence["VideoFile"]) -> "VideoFile":
         content = joint_fingerprint([part.fingerprint for part in parts])
-        return cls(parts[0].path, content, parts[0].cache_root, tuple(parts)) if len(parts) > 1 else parts[0]
+        return replace(parts[0], fingerprint=content, parts=tuple(parts)) if len(parts) > 1 else parts[0]
 
     @property
     def cache(self) -> Path:
         """Named after the content, so that a replaced file can never be served another's frames."""
         return self.cache_root / (self.fingerprint if self.rate == 1 else f"{self.fingerprint}-{self.rate:g}")
+
+    def cache_for(self, kind: str, *recipe: object) -> Path:
+        """The folder for what is made from it in that way."""
+        return self.cache / f"{kind}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]}"
+
+    def trim_cache(self) -> None:
+        """Whatever has added to the cache calls this."""
+        if self.cache_limit:
+            Cache(self.cache_root, self.cache_limit).trim()
 
     def open(self, progress: Progress = SILENT, index: "VideoIndex | None" = None) -> "FrameSource":
         """`index` is that of another reader of it, if there is one."""

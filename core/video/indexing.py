@@ -1,6 +1,6 @@
 """Builds a video's index. Timestamps give the order of frames where they can be trusted, and decoding where not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
@@ -73,23 +73,26 @@ def build_index(path: Path, progress: Progress = SILENT) -> VideoIndex:
 
 
 def _scan(container: Container, progress: Progress) -> _Scan:
-    is_well_framed: Callable[[av.Packet], bool] = framing_check(container)
-    rows, discarded = [], []
-    for packet in container.packets():
-        is_broken = packet.is_corrupt or not is_well_framed(packet)
-        row = packet.pts, packet.dts, packet.pos, packet.size, packet.is_keyframe, is_broken
-        rows.append(tuple(MISSING if value is None else value for value in row) if None in row else row)
-        discarded.append(packet.is_discard)
-        if len(rows) > MOST_FRAMES:
-            raise too_large(container.path)
-        if len(rows) % 512 == 0 and packet.pos:
-            progress(packet.pos / (container.file.size or 1))
-    packets = np.array(rows, PACKET)
+    discarded = bytearray()
+    packets = np.fromiter(_rows(container, discarded, progress), PACKET)
     if container.is_broadcast_stream:
         # Where two whole files were joined, the demuxer blames the packets before the seam.
         for seam in np.flatnonzero(np.diff(packets["dts"].astype(float)) < 0):
             packets["broken"][max(seam - 2, 0) : seam + 2] = False
-    return _Scan(packets, np.array(discarded, bool))
+    return _Scan(packets, np.frombuffer(discarded, bool))
+
+
+def _rows(container: Container, discarded: bytearray, progress: Progress) -> Iterator[tuple]:
+    is_well_framed: Callable[[av.Packet], bool] = framing_check(container)
+    for count, packet in enumerate(container.packets(), 1):
+        if count > MOST_FRAMES:
+            raise too_large(container.path)
+        if count % 512 == 0 and packet.pos:
+            progress(packet.pos / (container.file.size or 1))
+        discarded.append(packet.is_discard)
+        is_broken = packet.is_corrupt or not is_well_framed(packet)
+        row = packet.pts, packet.dts, packet.pos, packet.size, packet.is_keyframe, is_broken
+        yield tuple(MISSING if value is None else value for value in row) if None in row else row
 
 
 def _decode_order(path: Path, scan: _Scan, limit: int, progress: Progress) -> tuple[np.ndarray, av.VideoFrame | None]:

@@ -94,6 +94,7 @@ def previews_are_complete(video: VideoFile, clock: Clock) -> bool:
 def build_previews(video: VideoFile, progress: Progress = SILENT) -> None:
     """Keyframes come first and far apart, to cover the whole video within seconds. It resumes where it stopped."""
     with video.open() as reader, closing(Previews(video)) as previews:
+        video.trim_cache()  # this job is killed when the user moves on, and then never reaches its end
         convert, wanted, stored = (
             preview_converter(reader.index),
             preview_frames(reader.index.clock).tolist(),
@@ -108,3 +109,4 @@ def build_previews(video: VideoFile, progress: Progress = SILENT) -> None:
             previews.add(batch)
             done += len(batch)
             progress(done / (len(spread) + len(rest)), "Preparing previews")
+    video.trim_cache()

@@ -3,12 +3,16 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from functools import lru_cache
 
 from ..errors import UserError
 from .exact_frames import Picture
 from .file import VideoFile
 from .index import VideoIndex
 from .previews import Previews, preview_converter, preview_frames
+
+_KEYFRAMES_KEPT = 64
+"""A drag passes many places that have one keyframe, and in 4K each takes 30 ms to decode."""
 
 
 class QuickFrames:
@@ -58,12 +62,13 @@ class QuickFrames:
                 preview_converter(reader.index),
                 reader.index.frames // len(preview_frames(reader.index.clock)),
             )
+            decoded = lru_cache(_KEYFRAMES_KEPT)(lambda keyframe: convert(reader.keyframe(keyframe)))
             while task := self._next():
                 number, deliver = task
                 keyframe = reader.nearest_keyframe(number)
                 with suppress(UserError):
                     found = previews.nearest(number, max(abs(keyframe - number), spacing))
-                    deliver(number, Picture(*(found or (keyframe, convert(reader.keyframe(keyframe)))), is_exact=False))
+                    deliver(number, Picture(*(found or (keyframe, decoded(keyframe))), is_exact=False))
 
     def _next(self) -> tuple[int, Callable[[int, Picture], None]] | None:
         with self._wake:

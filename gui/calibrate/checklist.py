@@ -59,6 +59,8 @@ class Checklist(QScrollArea):
             "problem": theme.icon("alert", theme.WARNING),
         }
         self._follows_progress = True
+        for step in steps:
+            step.hide()  # until the files are read, which says where the work stands
         for header in self.headers.values():
             header.setCheckable(True)
             header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -22,7 +22,7 @@ class ModelOverlay:
         self.is_on = False
         self.shading = Shading(state)
         toggles = (
-            Command("model", "Show the model's outline", canvas.update, ("Ctrl+M",), is_toggle=True),
+            Command("model", "Show the model's silhouette", canvas.update, ("Ctrl+M",), is_toggle=True),
             Command("nominal", "Show the nominal model too", canvas.update, ("Ctrl+Shift+M",), is_toggle=True),
             Command("shaded", "Shade the model", self._on_shaded, ("Ctrl+D",), is_toggle=True),
         )

@@ -55,4 +55,4 @@ class Shading(QObject):
     def _on_failure(self, ticket: object, error: Exception) -> None:
         self._forget()
         self.failed.emit()
-        self._state.session.told.emit(f"{message_for(error)} The outline and the solvers work without it.", True)
+        self._state.session.told.emit(f"{message_for(error)} The silhouette and the solvers work without it.", True)

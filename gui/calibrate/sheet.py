@@ -37,7 +37,7 @@ class Sheet(QDialog):
         self._shown: dict[int, tuple] = {}
         self.helper = Helper(self)
         self.helper.answered.connect(self._receive)
-        self.setWindowTitle("Proposed outlines")
+        self.setWindowTitle("Proposed contours")
         self.tiles = QListWidget()
         self.tiles.setViewMode(QListWidget.ViewMode.IconMode)
         self.tiles.setMovement(QListWidget.Movement.Static)
@@ -95,7 +95,7 @@ class Sheet(QDialog):
         places = [
             one for one in self._outlines.all_places if one.instrument == self._instrument and one.frame in self._items
         ]
-        with project.store.edit(f"Accept {counted(len(ticked), 'outline')}"):
+        with project.store.edit(f"Accept {counted(len(ticked), 'contour')}"):
             project.proposals.accept([one for one in places if one.frame in ticked])
             project.proposals.dismiss([one for one in places if one.frame not in ticked])
         self.hide()
@@ -140,7 +140,7 @@ class Sheet(QDialog):
         return icon
 
     def _count(self) -> None:
-        self.accept_button.setText(f"Accept {counted(len(self._ticked), 'outline')}")
+        self.accept_button.setText(f"Accept {counted(len(self._ticked), 'contour')}")
         self.accept_button.setEnabled(bool(self._ticked) and not self._is_awaiting)
         self._advice.setText(
             "Outlining, which takes about a minute. You can close this and come back."

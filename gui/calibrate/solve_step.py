@@ -73,7 +73,7 @@ class SolveStep(Step):
         if self._job in session.jobs.running:
             raise UserError("The solver is still running. Wait for it, or cancel it at the bottom of the window.")
         if not any(self.state.outlines.values()) and session.project.proposals.count():
-            raise UserError("Proposed outlines count only once they are accepted. F4 shows them.")
+            raise UserError("Proposed contours count only once they are accepted. F4 shows them.")
         self.shared.tools.put_down()
         self.history, self._failure = [], ""
         job = Job(

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from ...core.errors import UserError
 from ...core.labels import Track
 from ...core.segment_edits import overlapping, watch
 from ..session import Session
@@ -27,24 +26,18 @@ class Watching(QObject):
         )
         self._repaint.timeout.connect(self._show)
         session.player.played.connect(self._on_played)
-        self._write.timeout.connect(self._store_unless_busy)
-        for signal in (self._rest.timeout, session.leaving_recording, session.player.state_changed):
+        for signal in (
+            self._write.timeout,
+            self._rest.timeout,
+            session.leaving_recording,
+            session.player.state_changed,
+        ):
             signal.connect(self.store)
 
     def store(self) -> None:
         seen, self._seen = self._seen, None
         if seen:
-            self._session.project.segments.watch(*seen)
-
-    def _store_unless_busy(self) -> None:
-        """Playing must not wait for a job that is writing. Pausing stores it, or says why it cannot."""
-        if seen := self._seen:
-            try:
-                with self._session.project.store.impatient():
-                    self.store()
-            except UserError:
-                self._seen = seen
-                self._write.start()
+            self._session.note_watched(*seen)
 
     def _on_played(self, start: int, stop: int) -> None:
         if not self.is_on:

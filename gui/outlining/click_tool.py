@@ -81,7 +81,7 @@ class ClickTool(Tool):
 
     def confirm(self) -> bool:
         if self.prompt and self._answered != self._ticket:
-            self._session.hinted.emit("The outline is not there yet. Press Enter when you see it.")
+            self._session.hinted.emit("The contour is not there yet. Press Enter when you see it.")
         elif self.claim.pieces and not self._is_over_own_work:
             self._outlines.accept(self._frame, self.claim)
             self._set(())
@@ -130,7 +130,7 @@ class ClickTool(Tool):
             return "Enter accepts it as a new instrument"
         if self._is_over_own_work:
             return f"{owner.name} is outlined here already"
-        return f"Enter replaces {owner.name}'s outline" if self.claim.replaces else f"Enter accepts it as {owner.name}"
+        return f"Enter replaces {owner.name}'s contour" if self.claim.replaces else f"Enter accepts it as {owner.name}"
 
     def _show(self, outline: Pieces) -> None:
         clicks = [one.point for one in self.prompt if isinstance(one, Click) and one.is_inside]

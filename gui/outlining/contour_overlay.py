@@ -22,7 +22,7 @@ ORIGINS = {
 class ContourOverlay:
     def __init__(self, outlines: Outlines, actions: Actions) -> None:
         self._outlines, self._player, canvas = outlines, outlines.session.player, outlines.canvas
-        ghost = Command("ghost", "Show the neighbouring frame's outlines", canvas.update, ("Shift+G",), is_toggle=True)
+        ghost = Command("ghost", "Show the neighbouring frame's contours", canvas.update, ("Shift+G",), is_toggle=True)
         actions.add("View", ghost)
         self._shows_ghost = actions["ghost"].isChecked
         canvas.overlays.append(self._paint)

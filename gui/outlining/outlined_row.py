@@ -24,7 +24,7 @@ class OutlinedRow(Row):
     A click near the end of any of those goes to exactly that frame.
     """
 
-    title = "Outlines"
+    title = "Contours"
     height = 22
 
     def __init__(self, outlines: Outlines, actions: Actions) -> None:

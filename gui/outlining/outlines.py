@@ -133,7 +133,7 @@ class Outlines(QObject):
         )
 
     def accept(self, frame: int, claim: Claim) -> None:
-        with self._editing("Accept outline"):
+        with self._editing("Accept contour"):
             instrument = claim.instrument or self._new_instrument()
             self._settle(instrument, frame, keeps=False)
             self.session.project.contours.change(instrument, frame, "", lambda _: claim.pieces, origin="model")

@@ -97,7 +97,7 @@ class ToolBox:
         earlier = max((frame for frame in outlines.annotated if frame < here), default=-1)
         present = outlines.annotated.get(here, ())
         copies = {one.instrument: one.pieces for one in contours.at(session.video.id, earlier)}
-        with session.project.store.edit(f"Copy the outlines of frame {session.player.clock.number_of(earlier)}"):
+        with session.project.store.edit(f"Copy the contours of frame {session.player.clock.number_of(earlier)}"):
             for instrument in copies.keys() - present:
                 contours.add(instrument, here, copies[instrument], "copied")
         if not copies.keys() - present:

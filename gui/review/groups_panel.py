@@ -102,7 +102,7 @@ class GroupsPanel(QWidget):
 
     def _show_chosen(self) -> None:
         stills = [
-            Still(one.recording, (one.start + one.stop) // 2, f"{one.seconds:.1f} s", UNKNOWN_GREY, one.recording.name)
+            Still(one.recording, (one.start + one.stop) // 2, f"{one.seconds:.1f} s", UNKNOWN_GREY)
             for one in self._chosen()
         ]
         has_embeddings = self._state.likeness and self._state.likeness.model

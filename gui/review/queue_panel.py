@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeView, QWidget
 
 from ...core.colours import UNKNOWN_GREY
 from ...core.review.likeness import Moment
-from ...core.review.stretches import describe
+from ...core.review.stretches import describe, verdicts
 from ...core.words import counted, distinguishing_parts
 from .. import theme
 from ..form_dialog import choices
@@ -16,7 +16,7 @@ from ..session import Session
 from ..widgets import button, column, label, row, tooltip
 from .cursor import FILTERS, Cursor
 from .state import ReviewState
-from .stills import SLOTS, Still, StillStrip
+from .stills import SLOTS, Still, StillStrip, place_in_words
 
 _MILLISECONDS_OF_REST = 60
 _ROOT = QModelIndex()
@@ -24,16 +24,16 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class _Rows(QAbstractTableModel):
-    def __init__(self, state: ReviewState, cursor: Cursor) -> None:
+    def __init__(self, session: Session, state: ReviewState, cursor: Cursor) -> None:
         super().__init__(cursor)
-        self._state, self._cursor = state, cursor
+        self._session, self._state, self._cursor = session, state, cursor
         self.short_names: dict[str, str] = {}
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._cursor.listing.stretches)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 3
+        return 2
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         review, stretches = self._state.review, self._cursor.listing.stretches
@@ -43,9 +43,12 @@ class _Rows(QAbstractTableModel):
         match role:
             case Qt.ItemDataRole.DisplayRole:
                 video = self.short_names.get(stretch.recording.id, "")
-                return (describe(review, stretch), video, f"{stretch.seconds:.1f} s")[index.column()]
+                lines = verdicts(review, stretch) if is_first else (f"{stretch.seconds:.1f} s", video)
+                return "\n".join(lines)
             case Qt.ItemDataRole.ToolTipRole:
-                return tooltip(f"{describe(review, stretch)}\n{stretch.recording.name}")
+                return tooltip(
+                    f"{describe(review, stretch)}\n{place_in_words(self._session, stretch.recording, stretch.start)}"
+                )
             case Qt.ItemDataRole.DecorationRole if is_first:
                 place = review.places[stretch.guess]
                 return theme.swatch(UNKNOWN_GREY if stretch.is_rejected or place < 0 else review.classes[place].colour)
@@ -66,14 +69,13 @@ class QueuePanel(QWidget):
         self.filter = choices(FILTERS)
         self.filter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.filter.currentIndexChanged.connect(lambda: cursor.narrow(self.filter.currentData()))
-        self._rows = _Rows(state, cursor)
+        self._rows = _Rows(session, state, cursor)
         self.list = QTreeView(rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
         self.list.setModel(self._rows)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for place in (1, 2):
-            self.list.header().resizeSection(place, 56)
+        self.list.header().resizeSection(1, 70)
         self.list.clicked.connect(lambda index: cursor.go_to_place(index.row()))
         likeness = label("Labelled moments most like it", "heading")
         heading = row(self.heading, self.filter, self._back)
@@ -118,7 +120,7 @@ class QueuePanel(QWidget):
                 moment.frame,
                 moment.label.name,
                 moment.label.colour,
-                f"{moment.label.name}, likeness {moment.likeness:.2f}\n{moment.recording.name}",
+                f"{moment.label.name}, likeness {moment.likeness:.2f}",
             )
             for moment in self._similar
             if moment.label

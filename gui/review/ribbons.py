@@ -87,7 +87,7 @@ class Ribbons:
     def __init__(self, session: Session, state: ReviewState, cursor: Cursor, timeline: TimelinePanel) -> None:
         self._session, self._state, self._cursor, self._timeline = session, state, cursor, timeline
         self.labels, self.threshold = StretchRow(session, cursor), ThresholdRow(state)
-        self.labels.title = self.labels.subject = "Labels"
+        self.labels.subject = "Labels"
         self.labels.advice = "Nothing is labelled yet."
         self.models: dict[str, ModelRow] = {}
         self._truth = np.zeros(0, int)
@@ -98,6 +98,7 @@ class Ribbons:
             self._timeline.set_rows([])
             self._timeline.legend.show_shades([])
             return
+        self.labels.title = session.project.lanes.judged_by(review.card).name
         self._truth = stored_truth(session.project, recording, review.classes, review.lane)
         self.labels.set_ribbon(true_ribbon(self._truth, review.places, review.classes))
         others = [one for one in self._state.sources if recording.id in one.paths and one.card.id != review.card.id]

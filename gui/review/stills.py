@@ -30,7 +30,11 @@ class Still:
     frame: int
     caption: str
     colour: str
-    tip: str
+    tip: str = ""
+
+
+def place_in_words(session: Session, recording: Recording, frame: int) -> str:
+    return f"{recording.name}, frame {session.project.recordings.clock(recording).number_of(frame)}"
 
 
 class StillStrip(QWidget):
@@ -92,7 +96,9 @@ class StillStrip(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (place := self._place_at(event.pos().x())) < len(self.stills):
-            QToolTip.showText(event.globalPos(), tooltip(self.stills[place].tip), self)
+            still = self.stills[place]
+            lines = filter(None, (still.tip, place_in_words(self._session, still.recording, still.frame)))
+            QToolTip.showText(event.globalPos(), tooltip("\n".join(lines)), self)
             return True
         return super().event(event)
 

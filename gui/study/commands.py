@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 from ...core.errors import UserError
 from ...core.jobs.job import Job
 from ...core.project import SUFFIX, snapshots
-from ...core.project.database import DamagedDatabase
 from ..actions import Actions, Command, Needs
 from ..chips import Chip
 from ..form_dialog import FormDialog, open_choices
@@ -121,8 +120,4 @@ class StudyCommands:
         session = self._session
         if session.has_project and not session.jobs.running and snapshots.is_due(session.project):
             job = Job("endolab.core.project.snapshots:take_if_due", {"folder": session.project.folder})
-            session.jobs.start("Snapshot", job, unseen=True).failed.connect(self._on_failed_snapshot)
-
-    def _on_failed_snapshot(self, error: Exception) -> None:
-        if isinstance(error, DamagedDatabase):
-            self._session.report(error)
+            session.jobs.start("Snapshot", job, unseen=True)

@@ -27,7 +27,7 @@ class ThumbnailRow(Row):
         self._pictures: dict[int, np.ndarray] = {}
         session.player.thumbnail.connect(self._receive)
         session.recording_changed.connect(self.forget)
-        session.previews_improved.connect(self.forget)
+        session.previewing.finished.connect(self.forget)
 
     def forget(self) -> None:
         self._pictures.clear()

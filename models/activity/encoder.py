@@ -24,7 +24,7 @@ class Encoder:
         self.weights = {name: tensor for name, tensor in weights.items() if not name.startswith(_UNUSED)}
         self.preprocessing = preprocessing
         self.identity = digest_of(self.weights).hex(), is_half
-        self.device, self._batcher = device, Batcher(device, _BATCH_ON_A_CPU, is_mixed=False)
+        self._batcher = Batcher(device, _BATCH_ON_A_CPU, is_mixed=False)
         self._trunk = Trunk(self.weights, device, torch.get_autocast_dtype(device.type) if is_half else torch.float32)
         self._mean, self._deviation = (
             255 * torch.tensor(values, device=device) for values in (preprocessing.mean, preprocessing.deviation)

@@ -1,6 +1,5 @@
 """A video's features, cached in blocks, so that only what is needed is computed and a stopped job loses little."""
 
-import hashlib
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import pairwise
@@ -56,8 +55,7 @@ class VideoFeatures(VideoSamples):
     def __init__(self, video: VideoFile, clock: Clock, region: Region, encoder: Encoder) -> None:
         super().__init__(video, clock, region, encoder.preprocessing)
         self._encoder = encoder
-        recipe = repr((_VERSION, tuple(region), encoder.preprocessing, encoder.identity))
-        self._folder = video.cache / f"features-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}"
+        self._folder = video.cache_for("features", _VERSION, tuple(region), encoder.preprocessing, encoder.identity)
 
     def missing(self, blocks: Sequence[int]) -> list[int]:
         return [block for block in blocks if not self._path(block).is_file()]
@@ -68,7 +66,10 @@ class VideoFeatures(VideoSamples):
         with closing(self._compute(missing)) as computed:
             to_compute = set(missing)
             for block, _ in progress.over(blocks, (1.0 if block in to_compute else 0.01 for block in blocks)):
-                yield next(computed) if block in to_compute else self._load(block)
+                features = next(computed) if block in to_compute else self._load(block)
+                if missing and block == missing[-1]:
+                    self._video.trim_cache()
+                yield features
 
     def _path(self, block: int) -> Path:
         return self._folder / f"{block:05}.npz"  # which, unlike .npy, has a checksum

@@ -35,9 +35,8 @@ class FrameNetwork(nn.Module, ABC):
 
     def at_each_depth(self, inputs: Tensor) -> list[Tensor]:
         divided = self.team.divided
-        return list(accumulate(self.stages, lambda values, one: divided(one, values), initial=self.prepared(inputs)))[
-            1:
-        ]
+        _, *outputs = accumulate(self.stages, lambda values, one: divided(one, values), initial=self.prepared(inputs))
+        return outputs
 
     @property
     def device(self) -> torch.device:

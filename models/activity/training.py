@@ -120,12 +120,9 @@ def _prepare(project: Project, options: TrainingOptions, progress: Progress) -> 
     team = Team.joined(device)
     if team.count > 1 and recipe.preset != "paper":
         watch_together(lessons, team, progress.part(0, share))
-    sequences = []
-    for lesson, step in progress.part(0, share).over(lessons, costs):
-        adds_to_cache = bool(lesson.samples.missing(lesson.blocks))
-        sequences.append(lesson.sequence(learned, stride, step))
-        if adds_to_cache:
-            project.cache.trim()
+    sequences = [
+        lesson.sequence(learned, stride, step) for lesson, step in progress.part(0, share).over(lessons, costs)
+    ]
     card = ModelCard(
         id=new_id(),
         created=_now(),

@@ -1,17 +1,31 @@
 """The pose commands. Each imports its work when it runs."""
 
-import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...calibration.rendering.settings import HELPFUL, PATH_TRACED, SCALES, SWITCHES, Recipe, RenderSettings
 from ...core.console import AsJson, Device, Seed, WorkFolder, comma_list, progress_bar, say, show
 from ...core.errors import UserError
 from ...core.files import work_folder
 from ...core.words import counted
 from ..options import Float32, Weights
+from .options import (
+    CameraFile,
+    CameraNumber,
+    Instrument,
+    Instruments,
+    Model,
+    OutFolder,
+    PresetName,
+    Rate,
+    Refine,
+    ResultFile,
+    Smoothing,
+    Units,
+    Videos,
+)
+from .pictures_cli import export, synth
 from .settings import PARTS, TASK, Estimation, Preset
 
 if TYPE_CHECKING:
@@ -21,25 +35,6 @@ commands = typer.Typer(
     help="Find an instrument's pose from the picture alone.", no_args_is_help=True, rich_markup_mode=None
 )
 
-Instrument = Annotated[
-    Path, typer.Argument(metavar="INSTRUMENT", help="A CAD or URDF file, a calibration.toml or a project.")
-]
-Model = Annotated[Path, typer.Argument(metavar="MODEL")]
-OutFolder = Annotated[Path, typer.Option("--out", "-o", metavar="DIR")]
-CameraFile = Annotated[Path | None, typer.Option("--camera", metavar="CAMERA.yaml")]
-CameraNumber = Annotated[int | None, typer.Option(help="In a file of several cameras, from 0.")]
-Units = Annotated[Literal["mm", "cm", "m", "in"] | None, typer.Option(help="Of the CAD file.")]
-PresetName = Annotated[Literal["small", "paper"], typer.Option("--preset", help="small suits a CPU.")]
-Videos = Annotated[list[str] | None, typer.Option(metavar="NAME,...", help="Use only these videos' contours.")]
-Instruments = Annotated[
-    list[str] | None, typer.Option(metavar="NAME,...", help="Use only these instruments' contours.")
-]
-ResultFile = Annotated[
-    Path | None, typer.Option(metavar="RESULT.json", help="The calibration. By default, a job is solved.")
-]
-Rate = Annotated[float, typer.Option(min=1e-3, max=1e4, help="Frames a second to look at.")]
-Refine = Annotated[bool, typer.Option("--refine/--no-refine", help="Fit the model to the network's mask.")]
-Smoothing = Annotated[float, typer.Option(min=0, max=10, help="In seconds. 0 leaves it out.")]
 _USUAL = Estimation()
 
 
@@ -73,61 +68,8 @@ def fit(
         show({"fits": fits}, as_json)
 
 
-@commands.command()
-def synth(
-    instrument: Instrument,
-    out: OutFolder,
-    camera: CameraFile = None,
-    backgrounds: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="PATH", help="Videos, pictures or projects. By default, INSTRUMENT's videos."),
-    ] = None,
-    unrelated: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="Any photographs. By default, random shapes.")
-    ] = None,
-    preset: PresetName = "small",
-    count: Annotated[int | None, typer.Option(help="Of pictures, in place of the preset's.")] = None,
-    side: Annotated[int | None, typer.Option(help="A picture's longer one, in place of the preset's.")] = None,
-    samples: Annotated[int | None, typer.Option(help="Paths for each pixel, in place of the preset's.")] = None,
-    instruments: Annotated[Literal["1", "1-2", "2"], typer.Option(help="In each picture.")] = "1-2",
-    distance: Annotated[str | None, typer.Option(metavar="NEAREST,FURTHEST", help="Of the tip, in mm.")] = None,
-    add: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--with", metavar="SWITCH,...", help=f"{', '.join(one for one in SWITCHES if one not in HELPFUL)}."
-        ),
-    ] = None,
-    without: Annotated[list[str] | None, typer.Option(metavar="SWITCH,...", help=f"{', '.join(HELPFUL)}.")] = None,
-    method: Annotated[Literal["path-traced", "cut-and-paste"], typer.Option()] = PATH_TRACED,  # type: ignore[assignment]
-    shard: Annotated[str, typer.Option(metavar="I/N", help="Render only part I of N, counting from 0.")] = "0/1",
-    camera_number: CameraNumber = None,
-    units: Units = None,
-    device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option()] = "auto",
-    seed: Seed = 0,
-    as_json: AsJson = False,
-) -> None:
-    """Render training pictures with exact masks, boxes and poses. A stopped run resumes."""
-    RenderSettings(switches=comma_list(add) + comma_list(without))  # which refuses a mistyped one
-    switches = [name for name in SWITCHES if name in (*HELPFUL, *comma_list(add)) and name not in comma_list(without)]
-    scale = SCALES[preset]
-    side, samples, count = (
-        usual if own is None else own
-        for own, usual in ((side, scale.side), (samples, scale.samples), (count, scale.pictures))
-    )
-    settings = RenderSettings(side, samples, switches, method, instruments, _distances(distance), seed)
-    from ...calibration.equipment import Equipment
-    from ...calibration.poses.data_set import DataSet
-    from ...calibration.rendering.synthesis import synthesise
-
-    recipe = Recipe(Equipment(instrument, camera, camera_number, units), settings, backgrounds or (), unrelated or ())
-    with progress_bar() as progress:
-        made = synthesise(recipe, out, count, _shard(shard), device, progress)
-    total = len(DataSet(out).numbers())
-    say(f"Rendered {counted(made, 'picture')}. {out} has {total}.")
-    if not (out / "backgrounds").is_dir():
-        say("Its backgrounds are all unrelated. A model does better with some from your videos (--backgrounds).")
-    if as_json:
-        show({"rendered": made, "pictures": total}, as_json)
+commands.command()(synth)
+commands.command()(export)
 
 
 @commands.command()
@@ -247,28 +189,6 @@ def evaluate(
     show(scores if as_json else scores | {"warnings": []}, as_json)
 
 
-@commands.command()
-def export(
-    source: Annotated[Path, typer.Argument(metavar="SOURCE", help="A calibration.toml or a calibrated project.")],
-    out: OutFolder,
-    result: ResultFile = None,
-    rate: Rate = 5.0,
-    side: Annotated[
-        int | None, typer.Option(min=64, max=8192, help="A picture's longer one. By default, the video's.")
-    ] = None,
-    work: WorkFolder = None,
-    as_json: AsJson = False,
-) -> None:
-    """Write a calibrated recording as a pose data set, with the tracker's poses."""
-    from ...calibration.poses.tracked import export_data_set
-
-    with work_folder(work) as cache, progress_bar() as progress:
-        count = export_data_set(source, out, cache, result, rate, side, progress)
-    say(f"Wrote {counted(count, 'picture')} to {out}.")
-    if as_json:
-        show({"pictures": count}, as_json)
-
-
 def _checked(model: Path, camera: Path | None, number: int | None) -> "Camera | None":
     """Wrong paths are refused before torch loads."""
     from ...calibration.camera_files import read_camera
@@ -276,17 +196,3 @@ def _checked(model: Path, camera: Path | None, number: int | None) -> "Camera | 
 
     ModelCard.of_model(model, TASK)
     return read_camera(camera, number) if camera else None
-
-
-def _distances(text: str | None) -> list[float] | None:
-    try:
-        return None if text is None else [float(word) for word in text.split(",")]
-    except ValueError:
-        raise UserError(f"--distance takes two numbers of millimetres, such as 40,150, not “{text}”.") from None
-
-
-def _shard(text: str) -> tuple[int, int]:
-    parts = re.fullmatch(r"\s*(\d+)\s*/\s*(\d+)\s*", text)
-    if not parts or int(parts[1]) >= int(parts[2]):
-        raise UserError(f"--shard takes a part and the number of parts, from 0/4 to 3/4 for example, not “{text}”.")
-    return int(parts[1]), int(parts[2])

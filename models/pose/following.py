@@ -1,6 +1,5 @@
 """One video's poses, found in pieces that are cached, so that a stopped job loses little."""
 
-import hashlib
 from contextlib import suppress
 from dataclasses import replace
 
@@ -24,8 +23,9 @@ def follow(estimator: Estimator, video: VideoFile, camera: Camera, progress: Pro
     clock, aperture = look_at(video, progress.part(0, 0.02))
     camera = camera.for_video(aperture.size)
     framing, frames = Framing(camera, aperture, model.side), clock.sample(how.rate).tolist()
-    recipe = repr((_VERSION, _FRAMES_IN_A_PIECE, model.card.id, camera.as_values(), how.rate, how.refines))
-    folder = video.cache / f"poses-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}"
+    folder = video.cache_for(
+        "poses", _VERSION, _FRAMES_IN_A_PIECE, model.card.id, camera.as_values(), how.rate, how.refines
+    )
     pieces, identities = [], Identities()
     with video.open() as reader:
         for first, step in progress.part(0.02, 1).over(range(0, len(frames), _FRAMES_IN_A_PIECE)):
@@ -41,4 +41,5 @@ def follow(estimator: Estimator, video: VideoFile, camera: Camera, progress: Pro
                     piece.save(path)
             identities.go_on_from(piece)
             pieces.append(piece)
+    video.trim_cache()
     return replace(PoseTrack.joined(pieces).smoothed(clock, how.smoothing), model=model.card.id), clock

@@ -40,7 +40,7 @@ def losses(
     }
     if outputs.mask is not None:
         surprise = functional.binary_cross_entropy_with_logits(outputs.mask, coverage / 255, reduction="sum")
-        found["mask"] = surprise * team.count / team.summed(torch.ones_like(coverage, dtype=torch.bool).sum())
+        found["mask"] = surprise * team.count / team.summed(positives.new_tensor(coverage.numel()))
     return found
 
 

@@ -1,20 +1,21 @@
 """The jobs that find poses in videos."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from ...calibration.camera import Camera
-from ...calibration.equipment import Equipment, camera_of
-from ...core.errors import UserError, message_for
+from ...calibration.equipment import Equipment
+from ...core.errors import UserError
 from ...core.files import check_writable, work_folder
 from ...core.jobs.progress import SILENT, Progress
+from ...core.labels import Recording
 from ...core.project import Project
 from ...core.project.adding import video_paths
 from ...core.project.video_names import named_freely
 from ...core.video.file import VideoFile
-from ..devices import device_named, memory_explained
+from ..devices import device_named
+from ..each_video import Video, for_each_video
 from ..team import Team
 from .estimating import Estimator
 from .following import follow
@@ -38,9 +39,7 @@ def predict_files(
         with work_folder(work) as cache:
             finder.find(name, VideoFile.at(path, cache), None, step)
 
-    return finder.do_all(
-        [(name, partial(find, name, path)) for name, path in named_freely(video_paths(videos))], progress
-    )
+    return finder.find_each(dict(named_freely(video_paths(videos))), find, progress)
 
 
 def predict_in_project(
@@ -53,19 +52,19 @@ def predict_in_project(
     progress: Progress = SILENT,
 ) -> list[Path]:
     """The poses are kept for the window. By default the camera is the project's, if it has one."""
-    finder = _Finder(Estimator(PoseModel.load(model), how), camera or camera_of(folder), out)
-    instrument = Equipment(folder).setup()[0].instrument
-    if instrument.mesh or instrument.shape:
-        finder.estimator.model.check_instrument(Equipment(folder).linkage(), folder)
+    equipment = Equipment(folder)
+    setup, _ = equipment.setup()
+    finder = _Finder(
+        Estimator(PoseModel.load(model), how), camera or (equipment.camera() if setup.camera else None), out
+    )
+    if setup.instrument.mesh or setup.instrument.shape:
+        finder.estimator.model.check_instrument(equipment.linkage(), folder)
+
+    def find(name: str, recording: Recording, step: Progress) -> None:
+        finder.find(name, project.recordings.video(recording), project.runs.pose_track(recording.id), step)
+
     with Project(folder) as project:
-
-        def find(name: str, step: Progress) -> None:
-            recording = project.recordings.named(name)
-            finder.find(name, project.recordings.video(recording), project.runs.pose_track(recording.id), step)
-            project.cache.trim()
-
-        whole_names = dict.fromkeys(project.recordings.named(name).name for name in names)
-        return finder.do_all([(name, partial(find, name)) for name in whole_names], progress)
+        return finder.find_each({one.name: one for one in map(project.recordings.named, names)}, find, progress)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,24 +73,21 @@ class _Finder:
     camera: Camera | None
     out: Path | None
 
-    def do_all(self, tasks: Sequence[tuple[str, Callable[[Progress], None]]], progress: Progress) -> list[Path]:
-        """One that fails does not stop the others."""
-        team, own_failures = Team.joined(device_named(self.estimator.how.device)), []
-        for (name, task), step in progress.over(team.share(tasks)):
-            try:
-                with memory_explained():
-                    task(step.named(f"Finding poses in {name}"))
-            except (UserError, OSError) as error:
-                own_failures.append(f"{name}: {message_for(error)}")
-        if failures := [line for lines in team.gathered(own_failures) for line in lines]:
+    def find_each(
+        self, videos: Mapping[str, Video], find: Callable[[str, Video, Progress], None], progress: Progress
+    ) -> list[Path]:
+        team = Team.joined(device_named(self.estimator.how.device))
+        done, failures = for_each_video(team, videos, find, progress)
+        if failures:
             raise UserError("\n".join(failures))
-        return [table for name, _ in tasks if (table := self._table(name))]
+        return [table for name in done if (table := self._table(name))]
 
     def find(self, name: str, video: VideoFile, kept: Path | None, progress: Progress) -> None:
         table = self._table(name)
         for path in filter(None, (table, kept)):
             check_writable(path)
-        track, clock = follow(self.estimator, video, self.camera or self.estimator.model.camera, progress)
+        camera = self.camera or self.estimator.model.camera
+        track, clock = follow(self.estimator, video, camera, progress.named(f"Finding poses in {name}"))
         if kept:
             track.save(kept)
         if table:

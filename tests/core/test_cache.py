@@ -3,7 +3,7 @@ import os
 import pytest
 
 from endolab.core.cache import Cache
-from endolab.core.project.caching import make_previews
+from endolab.core.video.previews import build_previews
 
 
 def fill(root, name, size, day):
@@ -36,5 +36,5 @@ def test_the_command_shows_limits_and_empties_it(endolab, project, recording):
 def test_opening_a_video_keeps_the_cache_under_its_limit(project, recording):
     project.limit_cache(0.1)
     fill(project.cache.root, "another video", 10**8, 1)
-    make_previews(project.folder, project.recordings.video(recording))
+    build_previews(project.recordings.video(recording))
     assert 0 < project.cache.size() < 10**6

@@ -6,18 +6,28 @@ import shutil
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 import pytest
 import sample_victims
+from sample_boards import photograph
+from sample_rods import outline_both
 from sample_studies import JOBS, LIGHT_JOBS
 from samples import contents
 
+from endolab.calibration.boards.intrinsics import calibrate_camera
+from endolab.calibration.in_project import open_job
 from endolab.core.jobs.progress import Cancelled, Progress
+from endolab.core.project import Project
+from endolab.core.routes import route_of
+from endolab.models.segmentation.following import follow_in_project
+from endolab.models.segmentation.for_calibration import outline_for_calibration
 
 KILLS_OF_THE_WINDOW = 60
 KILLS_OF = dict.fromkeys(LIGHT_JOBS, 8) | {"train": 6, "predict": 6}
-"""With those of the window, two hundred."""
+KILLS_OF |= dict.fromkeys(sorted(JOBS.keys() - KILLS_OF.keys()), 3)
+"""With those of the window, over two hundred."""
 
 
 def assert_whole(study, finished, original):
@@ -103,11 +113,9 @@ def test_killing_a_job_at_any_moment(forking, studies, job):
     assert_can_finish(study, finished, job)
 
 
-@pytest.mark.parametrize("job", JOBS)
-def test_cancelling_a_job_at_every_stage(studies, job):
-    """One study goes through them all, so each run also starts from what the last one left."""
-    finished, study, passed = studies.finished(job), studies(job), set()
-    threads, children = threading.active_count(), set(multiprocessing.active_children())
+def cancellations(run):
+    """Runs it again and again, each time into a new stage, until it ends. No thread or process may be left."""
+    passed, threads, children = set(), threading.active_count(), set(multiprocessing.active_children())
 
     def cancel_at_a_new_stage(report):
         if (stage := (report.activity, report.fraction > 0.5)) not in passed:
@@ -116,17 +124,49 @@ def test_cancelling_a_job_at_every_stage(studies, job):
 
     while True:
         try:
-            study.run(job, Progress(cancel_at_a_new_stage))
+            run(Progress(cancel_at_a_new_stage))
             break
         except Cancelled:
-            if job != "solve":  # which is two jobs
-                assert study.labels() == studies.original.labels()
-                assert_whole(study, finished, studies.original)
-            assert not list(study.folder.rglob("*.partial")) or job == "render"
             assert threading.active_count() <= threads
             assert set(multiprocessing.active_children()) <= children
+            yield
     assert passed
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_cancelling_a_job_at_every_stage(studies, job):
+    """One study goes through them all, so each run also starts from what the last one left."""
+    finished, study = studies.finished(job), studies(job)
+    for _ in cancellations(partial(study.run, job)):
+        if job != "solve":  # which is two jobs
+            assert study.labels() == studies.original.labels()
+            assert_whole(study, finished, studies.original)
+        assert not list(study.folder.rglob("*.partial")) or job == "render"
     assert (study.labels(), study.outputs()) == (finished.labels(), finished.outputs())
+
+
+def test_cancelling_following_keeps_what_it_has_found(sam, rods):
+    recording, *_ = outline_both(rods, 0)
+    route = route_of(rods, recording, 0, 4)
+    counts = [rods.proposals.count() for _ in cancellations(partial(follow_in_project, rods, route, None, "cpu"))]
+    assert (counts, rods.proposals.count(), rods.contours.count()) == ([0, 0, 6], 8, 2)
+
+
+def test_cancelling_outlining_for_a_calibration_changes_nothing(sam, job, tmp_path):
+    with Project.create(tmp_path / "rig.endolab") as project:
+        open_job(project.folder, job)
+        before, video = contents(project), project.recordings.all()[0].id
+        outline = partial(outline_for_calibration, project.folder, video, "instrument", [12], None, "cpu")
+        for _ in cancellations(outline):
+            assert contents(project) == before
+
+
+def test_cancelling_the_search_for_a_board_writes_nothing(tmp_path):
+    board, out = "chessboard:8x6:5", tmp_path / "camera.yaml"
+    photograph(tmp_path, board)
+    for _ in cancellations(partial(calibrate_camera, tmp_path, board, out, "radial")):
+        assert not out.exists()
+    assert out.exists()
 
 
 @pytest.mark.parametrize("room", [0, 3000])

@@ -46,6 +46,24 @@ def test_pieces_holes_and_a_second_instrument(outlined):
     assert [len(instruments) for instruments in user.window.outlines.annotated.values()] == [2]
 
 
+def test_keys_alone_draw_a_contour_and_drag_its_corner(user):
+    def moved(key, steps):
+        user.press(*[f"Alt+{key}"] * steps)
+        return user.window.canvas.view.inverted()[0].map(user.window.pointer.place).toTuple()
+
+    user.press("P")
+    corners = []
+    for key in ("Left", "Down", "Right"):
+        corners.append(moved(key, 12))
+        user.press("Alt+Return")
+    user.press("Return")
+    assert np.array(pieces(user)[0].outline) == pytest.approx(np.array(corners), abs=0.01)
+    user.press("V", "Alt+Shift+Return")
+    corners[-1] = moved("Up", 5)
+    user.press("Alt+Shift+Return")
+    assert np.array(pieces(user)[0].outline) == pytest.approx(np.array(corners), abs=0.02)
+
+
 def test_moving_adding_and_removing_points_while_zoomed(outlined):
     user = outlined
     user.press("Esc")

@@ -89,8 +89,8 @@ def test_a_damaged_project_is_offered_its_last_snapshot(project, recording, star
     project.close()
     os.truncate(project.store.path, 10_000)
     user = start(project.folder)
-    user.wait_for(user.window.recovery.isVisible)
-    user.window.recovery.accept()
+    user.wait_for(lambda: user.window.recovery.dialog)
+    user.window.recovery.dialog.accept()
     user.wait_for(lambda: user.session.recording)
     assert user.labels == [(0, 40, "marking")]
     assert "cancelled" not in user.window.statusBar().hint.text()

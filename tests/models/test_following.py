@@ -37,7 +37,7 @@ def test_backwards_a_contour_on_the_way_stays_and_is_the_new_start(endolab, sam,
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--from", 5], "no outline in frame 5"),
+        (["--from", 5], "no contour in frame 5"),
         (["--from", 0, "--to", 99], "no frame 99"),
         (["--from", 0, "--to", 0], "already"),
     ],

@@ -1,18 +1,24 @@
 """Two processes under torchrun make what one makes."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import sample_teamwork
 import torch
 from sample_poses import SETTINGS
+from sample_studies import SMALL_CAMERA
 
+from endolab.calibration.camera_files import write_camera
 from endolab.core.jobs.ranks import Rank
 from endolab.core.project import Project
 from endolab.models.artefact import digest_of, load_artefact
+from endolab.models.pose.settings import Preset
+from endolab.models.pose.training import train
 
 
 def launch(processes, *arguments):
@@ -36,7 +42,7 @@ def test_a_lone_process_does_everything_whatever_a_cluster_has_set(monkeypatch):
     assert Rank.overall().share("abc") == "abc"
 
 
-def test_training_and_predicting(acted_study, weights, tmp_path):
+def test_training_predicting_and_benchmarking(acted_study, weights, tmp_path):
     made = []
     for processes in (1, 2):
         study = shutil.copytree(acted_study.parent, tmp_path / str(processes)) / acted_study.name
@@ -44,12 +50,51 @@ def test_training_and_predicting(acted_study, weights, tmp_path):
         printed = launch(processes, "-m", "endolab", "train", study, "-o", model, "--weights", weights, "--json")
         assert len(printed.splitlines()) == 1
         launch(processes, "-m", "endolab", "predict", model, study.parent, "-o", out, "--project", study)
+        figures = launch(
+            processes,
+            "-m",
+            "endolab",
+            "benchmark",
+            "project",
+            study,
+            "--test",
+            "two,three",
+            "--weights",
+            weights,
+            "--json",
+        )
         with Project(study) as project:
             assert len(project.runs.predicted()) == 3
         card, tensors = load_artefact(model)
-        made.append((card.threshold, digest_of(tensors), files_in(out, "*.csv")))
+        made.append((card.threshold, digest_of(tensors), files_in(out, "*.csv"), json.loads(figures)))
     assert len(made[0][2]) == 3
     assert made[0] == made[1]
+
+    # As an interruption leaves it: some features are there, and no tables.
+    kept, *lost = sorted(study.rglob("features-*/*.npz"))
+    written = kept.stat().st_ino
+    for path in (*lost[::2], *out.iterdir()):
+        path.unlink()
+    launch(2, "-m", "endolab", "predict", model, study.parent, "-o", out, "--project", study)
+    assert (files_in(out, "*.csv"), kept.stat().st_ino) == (made[0][2], written)
+
+
+def test_finding_poses(acted_study, rendered, weights, tmp_path):
+    model, camera = tmp_path / "pose.endomodel", tmp_path / "camera.yaml"
+    train(
+        rendered.folder,
+        model,
+        replace(Preset.named("small", steps=2), batch=2),
+        tmp_path,
+        weights=weights,
+        device="cpu",
+    )
+    write_camera(camera, SMALL_CAMERA, 0.0)
+    for processes in (1, 2):
+        options = ["--camera", camera, "--rate", 1, "--no-refine", "-o", tmp_path / str(processes), "--json"]
+        printed = launch(processes, "-m", "endolab", "pose", "predict", model, acted_study.parent, *options)
+        assert len(json.loads(printed)["tables"]) == 3
+    assert files_in(tmp_path / "1", "*.csv") == files_in(tmp_path / "2", "*.csv")
 
 
 def test_networks_that_share_each_batch_and_resume(rendered, weights, tmp_path):

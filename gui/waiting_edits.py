@@ -1,0 +1,102 @@
+"""Labels are made in time with the video. So while a job writes to the project, they wait and the window does not."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ..core.errors import UserError
+from ..core.labels import Segment, Track
+from ..core.project.store import Store
+from ..core.words import counted
+from .chips import Chip
+
+_MILLISECONDS_BETWEEN_TRIES = 100
+
+
+@dataclass(frozen=True, slots=True)
+class TrackEdit:
+    description: str
+    """Nothing, for one that Undo passes over."""
+    track: Track
+    show: Callable[[list[Segment]], Sequence[Segment]]
+    store: Callable[[], object]
+
+
+class WaitingEdits(QObject):
+    changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._edits: list[TrackEdit] = []
+        self._store: Store | None = None
+        self._is_storing = False
+        self._retry = QTimer(self, interval=_MILLISECONDS_BETWEEN_TRIES)
+        self._retry.timeout.connect(self._store_if_free)
+
+    @property
+    def count(self) -> int:
+        return sum(bool(edit.description) for edit in self._edits)
+
+    def serve(self, store: Store) -> None:
+        self._store, store.before_edit = store, self.store_now
+
+    def make(self, edit: TrackEdit) -> None:
+        assert self._store
+        if self._store.is_free():
+            edit.store()
+        else:
+            self._edits.append(edit)
+            self._retry.start()
+            self.changed.emit()
+
+    def applied(self, track: Track, segments: Sequence[Segment]) -> Sequence[Segment]:
+        for edit in self._edits:
+            with suppress(UserError):  # reported when it is stored
+                segments = edit.show(list(segments)) if edit.track == track else segments
+        return segments
+
+    def take_back(self) -> str:
+        """Drops the last, and says what it was."""
+        while self.count:
+            if description := self._edits.pop().description:
+                self.changed.emit()
+                return description
+        return ""
+
+    def store_now(self) -> None:
+        """Before any other edit and before closing, so that they keep their order and none is lost."""
+        if not self._edits or self._is_storing:
+            return
+        assert self._store
+        if not self._store.is_free(patiently=True):
+            if self.count:
+                raise UserError(
+                    f"{counted(self.count, 'edit')} cannot be stored yet, since another program is writing to "
+                    f"{self._store.path}. Try again when it has finished. Ctrl+Z drops the last."
+                )
+            self._edits.clear()  # they only say what was watched
+        self._is_storing = True
+        try:
+            while self._edits:
+                self._store_one(self._edits.pop(0))
+        finally:
+            self._is_storing = False
+            self.changed.emit()
+
+    def chip(self) -> Chip | None:
+        return Chip(f"{counted(self.count, 'edit')} to store once the project is free") if self.count else None
+
+    def _store_one(self, edit: TrackEdit) -> None:
+        try:
+            edit.store()
+        except UserError as error:
+            self.failed.emit(UserError(f"{edit.description}: {error}") if edit.description else error)
+
+    def _store_if_free(self) -> None:
+        if not self._edits:
+            self._retry.stop()
+        elif self._store and self._store.is_free():
+            self.store_now()

@@ -1,0 +1,71 @@
+"""Labelling while a long import, or any other program, is writing to the project."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from samples import label, labels_in
+
+from endolab.core.project import Project, database
+
+
+@pytest.fixture
+def writer(user):
+    with closing(sqlite3.connect(user.session.project.store.path, isolation_level=None)) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield connection
+
+
+def shown(user):
+    return [(one.start, one.stop, user.session.classes[one.label].name) for one in user.session.segments]
+
+
+def test_labels_show_at_once_and_are_stored_in_order_when_it_is_free(user, writer):
+    user.label_at((10, "1"), (50, "2"), (90, "3"))
+    user.press("Ctrl+Z")
+    expected = [(10, 50, "marking"), (50, 250, "injection")]
+    assert (shown(user), user.labels, user.message) == (expected, [], "")
+    assert "2 edits" in user.session.waiting.chip().text
+    writer.rollback()
+    user.wait_for(lambda: user.labels == expected)
+    assert (shown(user), user.session.waiting.chip()) == (expected, None)
+    user.press("Ctrl+Z")
+    assert user.labels == [(10, 250, "marking")]
+
+
+def test_a_label_that_waits_is_stored_before_any_later_edit(user, writer):
+    user.press("1")
+    writer.rollback()
+    store = user.session.project.store
+    user.session.project.lanes.add("Later")
+    assert store.undo().description == "Add lane Later"
+    assert store.undo_description() == "Start marking"
+
+
+def test_undo_does_not_wait_and_then_take_back_what_the_other_wrote(user, request):
+    user.press("1")
+    request.getfixturevalue("writer")
+    user.press("Ctrl+Z")
+    assert ("once it has finished" in user.window.statusBar().hint.text(), len(user.labels)) == (True, 1)
+
+
+def test_an_edit_that_no_longer_applies_is_named_and_the_rest_are_stored(project, recording, user, request):
+    label(project, recording, "AB", (0, 40, "marking"))
+    user.wait_for(lambda: user.session.segments)
+    writer = request.getfixturevalue("writer")
+    user.label_at((20, "S"), (100, "2"))
+    writer.execute("DELETE FROM segments")
+    writer.commit()
+    user.wait_for(lambda: user.labels == [(100, 250, "injection")])
+    assert user.message.startswith("Split segment: ")
+
+
+def test_the_window_closes_only_once_they_are_stored(project, recording, user, writer, monkeypatch):
+    monkeypatch.setattr(database, "_SECONDS_TO_WAIT_FOR_OTHERS", 0)
+    user.press("1")
+    assert not user.window.close()
+    assert "1 edit cannot be stored yet" in user.message
+    writer.rollback()
+    assert user.window.close()
+    with Project(project.folder) as reopened:
+        assert labels_in(reopened, recording) == [(0, 250, "marking")]
