@@ -17,8 +17,10 @@ from endolab.core.importing import import_labels
 from endolab.core.jobs.job import Job
 from endolab.core.project import Project
 from endolab.core.project.adding import add_videos
+from endolab.core.routes import route_of
 from endolab.core.video.reader import VideoReader
 from endolab.core.video.stills import write_frames
+from endolab.models.pose.settings import Estimation, Preset
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,37 @@ def render(scene: Path, out: Path) -> Work:
     return Work(["pose", "synth", scene / "calibration.toml", "--count", 100, "-o", out / "pictures"], rendering)
 
 
+def follow(scene: Path, out: Path) -> Work:
+    """Through eight frames."""
+    open_job(folder := new_project(out), scene / "calibration.toml")
+    with Project(folder) as project:
+        [video] = project.recordings.all()
+        first = min(project.contours.annotated(video.id))
+        following = job("models.segmentation.following:follow", route=route_of(project, video, first, first + 8))
+    return Work(["follow", folder, video.name, "--from", first, "--to", first + 8], following)
+
+
+def train_poses(pictures: Path, out: Path) -> Work:
+    model, preset = out / "pose.endomodel", Preset.named("small", steps=100)
+    training = job("models.pose.training:train", data_set=pictures, out=model, preset=preset, work=out)
+    return Work(["pose", "train", pictures, "--steps", 100, "-o", model], training)
+
+
+def find_poses(model: Path, scene: Path, out: Path) -> Work:
+    open_job(folder := new_project(out), scene / "calibration.toml")
+    finding = job(
+        "models.pose.prediction:predict_in_project",
+        model=model,
+        folder=folder,
+        names=["tracked"],
+        out=out,
+        how=Estimation(),
+    )
+    return Work(
+        ["pose", "predict", model, scene / "tracked.mp4", "--camera", scene / "camera.yaml", "-o", out], finding
+    )
+
+
 def features_on(inputs: Inputs) -> dict[str, Callable[[Path], Work]]:
     """Each gets an empty folder."""
     videos, studies, scenes = (
@@ -159,6 +192,9 @@ def features_on(inputs: Inputs) -> dict[str, Callable[[Path], Work]]:
         "calibrate": (calibrate, scenes),
         "fit poses": (fit_poses, scenes),
         "render": (render, scenes),
+        "follow": (follow, scenes),
+        "train poses": (train_poses, ("pictures",)),
+        "find poses": (lambda scene, out: find_poses(inputs.pose_model, scene, out), scenes),
     }
     return {
         f"{name}, {size.replace('_', ' ')}": lambda out, make=make, size=size: make(getattr(inputs, size), out)

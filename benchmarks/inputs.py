@@ -9,11 +9,14 @@ import av
 import numpy as np
 import study
 
+from endolab.calibration.equipment import Equipment
+from endolab.calibration.rendering.settings import Recipe, RenderSettings
 from endolab.calibration.synthetic import Plan, write_scene
 from endolab.core.labels import Segment
 from endolab.core.project import Project
 from endolab.core.project.adding import add_videos
 from endolab.core.video.file import VideoFile
+from endolab.models.pose.settings import Preset
 
 RATE, FRAMES_BETWEEN_KEYFRAMES = 30, 250
 
@@ -90,6 +93,19 @@ class Inputs:
     @kept("small scene")
     def small_scene(self, path):
         write_scene(path, Plan(seed=300))
+
+    @kept("pictures")
+    def pictures(self, path):
+        from endolab.calibration.rendering.synthesis import synthesise
+
+        synthesise(Recipe(Equipment(self.small_scene / "calibration.toml"), RenderSettings()), path, 600)
+
+    @kept("pose.endomodel")
+    def pose_model(self, path):
+        """Trained just enough to find the instrument, since refining its pose is most of the work."""
+        from endolab.models.pose.training import train
+
+        train(self.pictures, path, Preset.named("small", steps=600), self.folder / "cache")
 
     @kept("large scene")
     def large_scene(self, path):

@@ -24,7 +24,7 @@ from endolab.core.project import Project
 from endolab.gui.app import open_window
 
 HERE = Path(__file__).parent
-SECONDS_WATCHED = 20
+SECONDS_WATCHED = 90
 
 
 def timed(*arguments: object) -> tuple[float, float]:

@@ -8,6 +8,8 @@ import random
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -119,14 +121,13 @@ def play(window: Window, seconds: float, speed: float = 1, title: str = "Play", 
 
 
 def during(window: Window, job: Job, seconds: float) -> str:
-    """How late a 5 ms timer fires while the job runs, the video plays, and a key labels and undoes every second."""
+    """How late a 5 ms timer fires while the job runs, the video plays, and a key labels or undoes every second."""
     session, ticks, loop = window.session, [], QEventLoop()
     probe, keys = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer), QTimer(interval=1000)
     probe.timeout.connect(lambda: ticks.append(time.perf_counter()))
     unknown = list(session.classes.values())[-1]
-    keys.timeout.connect(
-        lambda: (window.workspaces.current.activities.label(unknown), window.commands["undo"].trigger())
-    )
+    presses = cycle((partial(window.workspaces.current.activities.label, unknown), window.commands["undo"].trigger))
+    keys.timeout.connect(lambda: next(presses)())
     running = session.jobs.start("Timed", job)
     running.ended.connect(loop.quit)
     running.failed.connect(print)
@@ -136,6 +137,9 @@ def during(window: Window, job: Job, seconds: float) -> str:
     probe.start()
     keys.start()
     loop.exec()
+    keys.stop()
+    if session.project.store.undo_description() == f"Start {unknown.name}":  # so that a kept study stays as it was
+        window.commands["undo"].trigger()
     pace = f"{running.report.fraction:.0%} done after" if running in session.jobs.running else "done after"
     # An event posted at any moment waits for the rest of the gap that it falls in.
     moments = np.arange(ticks[0], ticks[-1], 0.001)

@@ -46,7 +46,10 @@ class Session(QObject):
         self.recording: Recording | None = None
         self.video_problem = ""
         self.classes: dict[str, LabelClass] = {}
+        self.lane_names: dict[str, str] = {}
         self.tracks: dict[Track, Sequence[Segment]] = {}
+        self._stored: dict[Track, Sequence[Segment]] = {}
+        """As last read. Reading again would wait, while a long job commits."""
         self.track = Track("", "", "")
         self.changes: Sequence[Change] = ()
         """Those of this window's edit, while it is being announced."""
@@ -257,16 +260,18 @@ class Session(QObject):
         with project.store.snapshot():
             self.classes = {label.id: label for label in project.classes.all()}
             if self.recording and tables & {"segments", "watched", "lanes"}:
-                lanes = [lane.id for lane in project.lanes.all()]
+                self.lane_names = {lane.id: lane.name for lane in project.lanes.all()}
+                lanes = list(self.lane_names)
                 used = [] if project.is_blind else project.segments.tracks(self.recording.id)
                 own = [project.own_track(self.recording.id, lane) for lane in lanes]
                 tracks = sorted(dict.fromkeys(own + used), key=lambda track: lanes.index(track.lane))
+                self._stored = {track: project.segments.of(track) for track in tracks}
                 self.tracks = {track: self._segments_of(track) for track in tracks}
                 if self.track not in tracks or not self.may_edit(self.track.rater):
                     self.track = next((track for track in own if track.lane == self.track.lane), own[0])
 
     def _segments_of(self, track: Track) -> Sequence[Segment]:
-        return self.waiting.applied(track, self.project.segments.of(track))
+        return self.waiting.applied(track, self._stored.get(track, ()))
 
     def _show_stored(self) -> None:
         self.tracks = {track: self._segments_of(track) for track in self.tracks}

@@ -140,7 +140,7 @@ def follow(
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
-    """Carry a frame's outlines through the video, as proposals to accept in the window."""
+    """Carry a frame's contours through the video, as proposals to accept in the window."""
     from ..core.project import Project
     from ..core.routes import route_of
 

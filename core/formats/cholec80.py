@@ -14,7 +14,7 @@ from .document import Document
 from .entries import Contents, Entry, Labelled, Moment, ReadOptions
 from .numbers import frame_reader, plain_number
 from .segments_table import LABEL_HEADINGS, VIDEO_HEADINGS
-from .table import TableRow, read_table, write_table
+from .table import HEAD_CHARACTERS, TableRow, plain_lines, read_table, write_table
 
 _HEADINGS = {
     "frame": ("frame", "frames", "frameno", "framenumber", "frameindex", "frameid"),
@@ -80,10 +80,9 @@ def _rows(video: Labelled, step: int) -> Iterable[tuple[int, str]]:
 
 def _pairs(document: Document) -> list[TableRow]:
     """With no header, most lines must be a number and a phase, and some phase must last beyond one."""
-    numbered = (
-        (number, line.strip("\x1a\ufeff").strip()) for number, line in enumerate(document.table.splitlines(), 1)
-    )
-    lines = [(number, _PAIR.fullmatch(line)) for number, line in numbered if line.strip(",;\t") and line[0] != "#"]
+    if not any(_PAIR.fullmatch(line) for _, line in plain_lines(document.table[:HEAD_CHARACTERS])):
+        return []
+    lines = [(number, _PAIR.fullmatch(line)) for number, line in plain_lines(document.table) if line.strip(",;\t")]
     phases = [match[2] for _, match in lines if match]
     if len(phases) < 0.7 * len(lines) or not any(one == other for one, other in pairwise(phases)):
         return []

@@ -8,6 +8,7 @@ from ..errors import UserError
 from ..files import write_whole
 from .document import Document
 from .entries import Contents, Entry, Labelled, Moment, ReadOptions
+from .table import HEAD_CHARACTERS, plain_lines
 
 _GESTURE = re.compile(r"(\d{1,12})[\s,;]+(\d{1,12})[\s,;]+(G\d+)[\s,;]*", re.IGNORECASE)
 _ANY_LABEL = re.compile(r"([1-9]\d{0,11}) (\d{1,12}) (\S.*)")
@@ -15,12 +16,9 @@ _ANY_LABEL = re.compile(r"([1-9]\d{0,11}) (\d{1,12}) (\S.*)")
 
 
 def read(document: Document, options: ReadOptions) -> Contents | None:
-    numbered = (
-        (number, line.strip("\x1a\ufeff").strip()) for number, line in enumerate(document.table.splitlines(), 1)
-    )
-    lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
-    if not any(_row(line) for _, line in lines[:5]):
+    if not any(_row(line) for _, line in plain_lines(document.table[:HEAD_CHARACTERS])[:5]):
         return None
+    lines = plain_lines(document.table)
     if not re.match(r"\d", lines[0][1]):  # a title or a header
         del lines[0]
     entries = []

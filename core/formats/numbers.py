@@ -59,17 +59,19 @@ class TimeReader:
             return None
         if unit < 1 and _GROUPED.fullmatch(cell):
             cell = re.sub(r"\D", "", cell)
-        # Typed into a spreadsheet, 25:10 becomes 25:10:00, and with a 12-hour clock 0:02:03 becomes 12:02:03 AM.
-        cell = re.sub(r"^(2[4-9]|[3-9]\d|\d{3})(:\d\d):00$", r"\1\2", cell)
-        cell = re.sub(
-            r"(?i) ?AM$", "", re.sub(r"(?i)^12(?=:.*AM$)", "0", re.sub(r"^1(899|900)-\d\d-\d\d[ T]", "", cell))
-        )
-        seconds = parse_time(cell)
+        seconds = parse_time(_as_typed(cell) if ":" in cell else cell)
         if seconds is None and re.fullmatch(r"[\d.,]+[eE][-+]?0?\d", cell):
             seconds = number_in(row, column)
         if seconds is None:
             raise row.error(f"“{row.text(column)}” is not a time. Write seconds, or a time such as 2:03 or 1:02:03.5.")
         return seconds if ":" in cell else seconds * unit * self._unit
+
+
+def _as_typed(time: str) -> str:
+    """In a spreadsheet, 25:10 becomes 25:10:00, and with a 12-hour clock 0:02:03 becomes 12:02:03 AM."""
+    time = re.sub(r"^(2[4-9]|[3-9]\d|\d{3})(:\d\d):00$", r"\1\2", time)
+    time = re.sub(r"^1(899|900)-\d\d-\d\d[ T]", "", time)
+    return re.sub(r"(?i) ?AM$", "", re.sub(r"(?i)^12(?=:.*AM$)", "0", time))
 
 
 def as_seconds(seconds: float) -> Decimal:

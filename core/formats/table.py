@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -14,6 +15,8 @@ from ..files import write_whole
 
 SHEET_BREAK = "\x1c"
 """In a workbook's text, it comes before each sheet's title."""
+HEAD_CHARACTERS = 1_000_000
+"""Enough to tell a format by, so that a long file is read through only by its own reader."""
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
 _INVISIBLE = "\ufeff\u200b\0"
@@ -33,6 +36,8 @@ class TableRow:
 
     def figure(self, column: str) -> str:
         """The cell of a numeric column, or nothing where it says that there is no value."""
+        if not self.cells.get(column):
+            return ""
         cell = unicodedata.normalize("NFKC", self.text(column)).removeprefix("'").replace("−", "-")
         return "" if cell.lower() in _NOTHING else cell
 
@@ -70,17 +75,11 @@ def find_header(
 ) -> tuple[Iterator[tuple[int, list[str]]], list[str], dict[str, int]] | None:
     """The lines after it, its cells, and the place of each column."""
     for delimiter in _DELIMITERS:
-        lines = split_lines(path, text, delimiter)
-        try:
-            for _, header in islice(lines, _LINES_ABOVE_HEADER):
-                places = _places(header, headings)
-                if is_enough(set(places)):
-                    break
-            else:
-                continue
-        except UserError:
-            continue  # quotes that make no sense with this delimiter
-        return lines, header, places
+        with suppress(UserError):  # quotes that make no sense with this delimiter
+            head = islice(split_lines(path, text[:HEAD_CHARACTERS], delimiter), _LINES_ABOVE_HEADER)
+            for count, (_, header) in enumerate(head, 1):
+                if is_enough(set(places := _places(header, headings))):
+                    return islice(split_lines(path, text, delimiter), count, None), header, places
     return None
 
 
@@ -118,6 +117,12 @@ def _rows(
                 "it has more cells than the header. Put quotes around text and numbers that contain the separator."
             )
         yield row
+
+
+def plain_lines(text: str) -> list[tuple[int, str]]:
+    """Numbered and trimmed, without empty ones and comments."""
+    lines = ((number, line.strip("\x1a\ufeff").strip()) for number, line in enumerate(text.splitlines(), 1))
+    return [(number, line) for number, line in lines if line and not line.startswith("#")]
 
 
 def split_lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

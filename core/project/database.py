@@ -45,6 +45,7 @@ class Database:
             self.close()
             raise
         self.run("PRAGMA foreign_keys = ON")
+        self.run("PRAGMA cache_size = -64000")  # in kB; ids are random, so a long import goes all over their indexes
         self.run("PRAGMA cache_spill = OFF")  # which would shut readers out for the rest of a long import
 
     @staticmethod

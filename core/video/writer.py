@@ -7,7 +7,7 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 _TICK = Fraction(1, 90_000)
 _BT709 = 1
@@ -24,7 +24,7 @@ def video_writer(path: Path, size: tuple[int, int], rate: int) -> Iterator[Calla
 def timed_video_writer(path: Path, size: tuple[int, int], rate: float) -> Iterator[Callable[[np.ndarray, float], None]]:
     """Gives a function that takes each RGB picture and the seconds that it lasts. An odd side loses its last pixel."""
     width, height = (side - side % 2 for side in size)
-    elapsed, durations = 0.0, dict[int | None, int]()
+    elapsed, durations, scaler = 0.0, dict[int | None, int](), VideoReformatter()
     with av.open(f"file:{path.absolute()}", "w", "mp4") as file:
         options = {"preset": "veryfast", "crf": "21", "g": "45", "bf": "0"}
         stream = file.add_stream("libx264", Fraction(rate).limit_denominator(1001), options)
@@ -40,7 +40,9 @@ def timed_video_writer(path: Path, size: tuple[int, int], rate: float) -> Iterat
         def write(picture: np.ndarray, seconds: float) -> None:
             nonlocal elapsed
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture[:height, :width]), format="rgb24")
-            frame = frame.reformat(format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG)
+            frame = scaler.reformat(
+                frame, format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG, threads=1
+            )
             frame.pts, frame.time_base = round(elapsed / _TICK), _TICK
             durations[frame.pts], elapsed = round(seconds / _TICK), elapsed + seconds
             encode(frame)

@@ -84,14 +84,13 @@ class LabelWorkspace(Workspace):
 
     def _arrange_tracks(self) -> list[TrackRow]:
         session = self._session
-        lanes = {lane.id: lane.name for lane in session.project.lanes.all()} if session.tracks else {}
         has_other_raters = len({track.rater for track in session.tracks}) > 1
         self.track_rows = {
             track: self.track_rows.get(track) or TrackRow(session, self._timeline.view, track, self._offer_menu)
             for track in session.tracks
         }
         for track, row in self.track_rows.items():
-            lane = lanes.get(track.lane, "")
+            lane = session.lane_names[track.lane]
             row.refresh(f"{lane}\n{track.rater}" if has_other_raters else lane, track == session.track)
         return list(self.track_rows.values())
 

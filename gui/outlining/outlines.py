@@ -97,9 +97,9 @@ class Outlines(QObject):
     def shown_in(self, frame: int) -> list[Contour]:
         """Its contours, and its proposals as if they were."""
         contours = self.session.project.contours.at(self.session.video.id, frame) if frame in self.annotated else []
-        rater, proposed = self.session.project.rater, self.proposals_in(frame).values()
+        proposed = [one for one in self.proposals_in(frame).values() if one.pieces]
         return contours + [
-            Contour(one.instrument, frame, rater, one.pieces, one.origin) for one in proposed if one.pieces
+            Contour(one.instrument, frame, self.session.project.rater, one.pieces, one.origin) for one in proposed
         ]
 
     def edit(

@@ -98,7 +98,7 @@ class Ribbons:
             self._timeline.set_rows([])
             self._timeline.legend.show_shades([])
             return
-        self.labels.title = session.project.lanes.judged_by(review.card).name
+        self.labels.title = session.lane_names.get(review.lane, "")
         self._truth = stored_truth(session.project, recording, review.classes, review.lane)
         self.labels.set_ribbon(true_ribbon(self._truth, review.places, review.classes))
         others = [one for one in self._state.sources if recording.id in one.paths and one.card.id != review.card.id]

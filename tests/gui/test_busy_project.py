@@ -33,6 +33,15 @@ def test_labels_show_at_once_and_are_stored_in_order_when_it_is_free(user, write
     assert user.labels == [(10, 250, "marking")]
 
 
+def test_playing_and_labelling_go_on_while_it_commits(user, writer):
+    writer.rollback()
+    writer.execute("BEGIN EXCLUSIVE")
+    user.press("1", "Space")
+    user.wait_for(lambda: user.player.frame > 5)
+    user.press("2", "Space")
+    assert (len(shown(user)), user.message) == (2, "")
+
+
 def test_a_label_that_waits_is_stored_before_any_later_edit(user, writer):
     user.press("1")
     writer.rollback()

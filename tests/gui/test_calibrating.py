@@ -160,7 +160,7 @@ def test_the_sheet_calibrates_with_no_drawing(engineer, scene, sam, monkeypatch)
     contours.delete_instrument(state.stored.instrument(state.take))
     engineer.press("F4")
     engineer.wait_for(lambda: sheet.accept_button.isEnabled(), 280)
-    assert (sheet.accept_button.text(), state.outlines[state.take.video]) == ("Accept 11 outlines", {})
+    assert (sheet.accept_button.text(), state.outlines[state.take.video]) == ("Accept 11 contours", {})
     sheet.tiles.item(0).setCheckState(Qt.CheckState.Unchecked)
     sheet.accept_button.click()
     assert contours.count() == 10
