@@ -56,7 +56,7 @@ def score_stored(folder: Path, progress: Progress = SILENT) -> Score:
             [recording for recording in project.recordings.all() if recording.id in latest]
         ):
             prediction = read_prediction(latest[recording.id])
-            if prediction.card and project.recordings.fingerprint(recording) not in prediction.card.trained_on:
+            if prediction.card and not project.recordings.taught(recording, prediction.card):
                 predictions[recording] = prediction
         if not predictions:
             raise UserError(
@@ -129,7 +129,7 @@ def score(
         pieces = pieces[pieces.is_scored & ~np.isin(pieces.truth, passed_over)]
         if len(pieces.truth):
             scored[recording.name] = pieces
-            if prediction.card and project.recordings.fingerprint(recording) in prediction.card.trained_on:
+            if prediction.card and project.recordings.taught(recording, prediction.card):
                 trained_on.append(recording.name)
     if not scored:
         raise UserError(

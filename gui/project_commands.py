@@ -1,4 +1,4 @@
-"""The File menu: projects and their videos."""
+"""The File menu: opening projects, and adding to them."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,7 +13,6 @@ from ..core.formats import LABEL_SUFFIXES
 from ..core.jobs.job import Job
 from ..core.numbered_pictures import pictures_in
 from ..core.project import SUFFIX, Project, is_project
-from ..core.project.relocating import Located
 from ..core.video.file import VIDEO_SUFFIXES
 from ..core.words import counted
 from . import preferences
@@ -22,7 +21,8 @@ from .cache_dialog import CacheDialog
 from .exchange import Exchange
 from .form_dialog import FormDialog, number_field
 from .session import Session
-from .widgets import ask_text, file_filter, menu_text
+from .video_commands import VideoCommands
+from .widgets import file_filter, menu_text
 
 if TYPE_CHECKING:
     from ..core.project.adding import Added
@@ -50,20 +50,13 @@ class ProjectCommands:
             Command("add_videos", "Add videos…", self._choose_videos, ("Ctrl+Shift+O",), "plus", always),
             Command("add_folder", "Add a folder of videos or pictures…", self._choose_folder, needs=always),
             Command("add_joined", "Add several files as one video…", partial(self._choose_videos, True), needs=always),
-            Command("rename_video", "Rename this video…", self._rename_video),
-            Command("locate_video", "Find moved videos…", self._locate_videos),
-            Command("remove_video", "Remove this video from the project", self._remove_video),
         )
+        self._videos = VideoCommands(session, actions, window)
         self.exchange = Exchange(session, actions, window)
         add(
             Command("cache", "Cache…", partial(CacheDialog, window, session), needs=with_project),
             Command("close_project", "Close the project", session.close, ("Ctrl+W",), needs=with_project),
             Command("quit", "Quit", window.close, ("Ctrl+Q",), needs=always),
-        )
-        actions.add(
-            "Play",
-            Command("previous_video", "Previous video", lambda: self._turn(-1), ("PgUp",)),
-            Command("next_video", "Next video", lambda: self._turn(1), ("PgDown",)),
         )
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -196,44 +189,6 @@ class ProjectCommands:
         menu.clear()
         for folder in preferences.recent_projects():
             menu.addAction(menu_text(str(folder)), partial(self.open_project, folder))
-
-    def _rename_video(self) -> None:
-        recording = self._session.video
-        ask_text(
-            self._window,
-            "Rename video",
-            "Name:",
-            recording.name,
-            partial(self._session.project.recordings.rename, recording),
-        )
-
-    def _locate_videos(self) -> None:
-        session = self._session
-
-        def done(located: Located) -> None:
-            session.notice_outside_edits()
-            session.told.emit(located.summary(), bool(located.missing))
-
-        if name := QFileDialog.getExistingDirectory(
-            self._window, "The folder that they are in now", str(self._start_folder())
-        ):
-            job = Job(
-                "endolab.core.project.relocating:locate_videos", {"folder": session.project.folder, "place": Path(name)}
-            )
-            session.jobs.start("Looking for videos", job, done)
-
-    def _remove_video(self) -> None:
-        recording = self._session.video
-        self._session.project.recordings.remove(recording)
-        self._session.told.emit(
-            f"Removed {recording.name} and its labels. The file is untouched, and Undo brings it all back.", False
-        )
-
-    def _turn(self, by: int) -> None:
-        recordings = self._session.project.recordings.all()
-        place = [recording.id for recording in recordings].index(self._session.video.id) + by
-        if 0 <= place < len(recordings):
-            self._session.show(recordings[place])
 
 
 def _holds_only_labels(path: Path, has_videos: bool) -> bool:

@@ -12,6 +12,7 @@ from ..clock import Clock
 from ..errors import UserError
 from ..files import natural_order
 from ..labels import Recording, Region, new_id
+from ..model_card import ModelCard
 from ..video.file import VideoFile, joint_fingerprint
 from . import names
 from .database import Row
@@ -65,6 +66,10 @@ class Recordings:
 
     def fingerprint(self, recording: Recording) -> str:
         return joint_fingerprint([source["fingerprint"] for source in self._sources_of(recording)])
+
+    def taught(self, recording: Recording, card: ModelCard) -> bool:
+        """Whether that model learned from it, in this project or another."""
+        return self.fingerprint(recording) in card.trained_on
 
     def clock(self, recording: Recording) -> Clock:
         """From the project, so that labels can be shown and exported when the video is not at hand."""

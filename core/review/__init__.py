@@ -89,7 +89,7 @@ class Review:
         self._pieces = None
 
     def learned_from(self, recording: Recording) -> bool:
-        return self.project.recordings.fingerprint(recording) in self.card.trained_on
+        return self.project.recordings.taught(recording, self.card)
 
     def number_of(self, recording: str) -> int:
         """Its place in `recordings`, or −1."""

@@ -10,7 +10,7 @@ from ...calibration.mounts import PARAMETERS, sensitivity
 from ...calibration.problem import Estimate
 from ...calibration.transforms import lengths
 from ...core.labels import Point
-from ..canvas import Tool
+from ..tool import Tool
 from .state import CalibrationState
 
 

@@ -33,7 +33,7 @@ class ModelPanel(QWidget):
                 if session.project.runs.models()
                 else "No model yet. It needs two labelled activities."
             )
-        elif session.project.recordings.fingerprint(session.recording) in prediction.card.trained_on:
+        elif session.project.recordings.taught(session.recording, prediction.card):
             text = "It learned from this video, so this ribbon flatters it."
         else:
             rejected = prediction.rejected[prediction.rows_at(np.arange(session.recording.frames))].mean()

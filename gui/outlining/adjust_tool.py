@@ -10,7 +10,7 @@ from ...core import contour_edits as edits
 from ...core.contour_edits import Pieces, RingPlace
 from ...core.errors import UserError
 from ...core.labels import Contour, Point
-from ..canvas import Tool
+from ..tool import Tool
 from .outlines import Outlines
 from .painting import on_screen, paint_handles
 

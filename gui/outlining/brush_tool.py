@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from ...core.brushing import brushed, gap_to
 from ...core.labels import Contour, Point
 from .. import theme
-from ..canvas import Tool
+from ..tool import Tool
 from .outlines import Outlines
 from .painting import on_screen
 

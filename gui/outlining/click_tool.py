@@ -12,8 +12,8 @@ from ...core.jobs.job import Job
 from ...core.labels import BY_MODEL, Point
 from ...core.prompts import Box, Click, Prompt
 from .. import preferences, theme
-from ..canvas import Tool
 from ..helper import Helper
+from ..tool import Tool
 from .outlines import Outlines
 from .painting import on_screen, paint_handles, paint_pieces
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from ...core.contour_edits import add_hole, add_piece, as_ring, simplified
 from ...core.labels import Point
-from ..canvas import Tool
+from ..tool import Tool
 from .outlines import Outlines
 from .painting import on_screen, paint_handles
 

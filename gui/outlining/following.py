@@ -135,30 +135,29 @@ class Following:
 
     def _check_starts(self, tables: frozenset[str]) -> None:
         """A run whose starting outline has been undone or deleted must not go on, nor leave what came of a mistake."""
-        project = self._session.project
         for run in list(self._watched) if tables & {"contours", "settled", "instruments"} else ():
-            first, recording = run.route.frames[0], project.recordings.get(run.route.recording.id)
-            drawn = {one.instrument: one.pieces for one in project.contours.at(run.route.recording.id, first)}
-            proposed = {one.instrument: one for one in project.proposals.at(run.route.recording.id, first)}
-            starts = run.route.starts_at(first)
-            undone = [one for one in run.corrects if one in proposed]
-            if not undone and all(one in drawn or one in proposed for one in starts):
-                for one in (
-                    one
-                    for one in run.corrects
-                    if drawn.get(one) != starts.get(one) and recording == self._session.recording
-                ):
+            self._check_start(run)
+
+    def _check_start(self, run: _Run) -> None:
+        project, route = self._session.project, run.route
+        first, recording = route.frames[0], project.recordings.get(route.recording.id)
+        drawn = {one.instrument: one.pieces for one in project.contours.at(route.recording.id, first)}
+        proposed = {one.instrument: one for one in project.proposals.at(route.recording.id, first)}
+        starts, undone = route.starts_at(first), [one for one in run.corrects if one in proposed]
+        if not undone and all(one in drawn or one in proposed for one in starts):
+            for one in run.corrects:
+                if drawn.get(one) != starts.get(one) and recording == self._session.recording:
                     self._note_correction(one, first)
-                continue
-            self._watched.remove(run)
-            was_running = run in self._runs and not run.job.is_cancelled
-            if was_running:
-                run.job.cancel()
-            project.proposals.withdraw(undone, run.route.frames[1:])
-            left = [one for one in starts if one in drawn or (one in proposed and proposed[one].pieces)]
-            if recording and (again := left if was_running else [one for one in left if one in undone]):
-                self._start(recording, first, run.route.frames[-1], again)
-            self._outlines.read()
+            return
+        self._watched.remove(run)
+        was_running = run in self._runs and not run.job.is_cancelled
+        if was_running:
+            run.job.cancel()
+        project.proposals.withdraw(undone, route.frames[1:])
+        left = [one for one in starts if one in drawn or (one in proposed and proposed[one].pieces)]
+        if recording and (again := left if was_running else [one for one in left if one in undone]):
+            self._start(recording, first, route.frames[-1], again)
+        self._outlines.read()
 
     def _note_correction(self, instrument: str, frame: int) -> None:
         self._corrections.setdefault(frame, set()).add(instrument)

@@ -5,8 +5,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPen
 
 from ...core.labels import Point, Region
 from .. import theme
-from ..canvas import Canvas, Tool
+from ..canvas import Canvas
 from ..session import Session
+from ..tool import Tool
 
 _GRAB_PIXELS = 10
 

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtGui import QActionGroup
 
 from ..actions import Actions, Command
-from ..canvas import Tool
 from ..timeline.view import TimelineView
+from ..tool import Tool
 from .adjust_tool import AdjustTool
 from .brush_tool import BrushTool
 from .click_tool import ClickTool
