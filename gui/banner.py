@@ -1,8 +1,8 @@
-"""Messages over the top of the window's content. They never take the keyboard, so labelling goes on."""
+"""Messages over the foot of the picture. They never take the keyboard, so labelling goes on."""
 
 import time
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -11,13 +11,14 @@ from .widgets import label, row, tool_button
 
 _SECONDS_TO_READ = 5
 _WIDEST = 640
+_ABOVE_HINT = 44
 _LONGEST_TEXT = 900
 
 
 class Banner(QFrame):
-    def __init__(self, over: QWidget) -> None:
+    def __init__(self, over: QWidget, picture: QWidget) -> None:
         super().__init__(over)
-        self._over, self._said_at = over, 0.0
+        self._over, self._picture, self._said_at = over, picture, 0.0
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -27,6 +28,7 @@ class Banner(QFrame):
         self._expiry = QTimer(self, singleShot=True)
         self._expiry.timeout.connect(self.hide)
         over.installEventFilter(self)
+        picture.installEventFilter(self)
         self.hide()
 
     def say(self, text: str, is_problem: bool) -> None:
@@ -53,5 +55,8 @@ class Banner(QFrame):
 
     def _place(self) -> None:
         longest = max((self.fontMetrics().horizontalAdvance(line) for line in self.text.text().splitlines()), default=0)
-        width = min(longest + 70, _WIDEST, self._over.width() - 40)
-        self.setGeometry((self._over.width() - width) // 2, 46, width, self.heightForWidth(width))
+        within = self._picture if self._picture.isVisibleTo(self._over) else self._over
+        width = min(longest + 70, _WIDEST, within.width() - 20)
+        height = self.heightForWidth(width)
+        corner = within.mapTo(self._over, QPoint((within.width() - width) // 2, within.height() - height - _ABOVE_HINT))
+        self.setGeometry(corner.x(), max(corner.y(), 0), width, height)

@@ -10,7 +10,7 @@ from .workspaces import Workspaces
 
 _MOUSE = {
     "Move the playhead": "Click or drag on the timeline",
-    "Move a boundary, with the video following": "Drag it",
+    "Move a boundary, with the video following": "Drag it, or use I, O and a class's key",
     "Set the in and out points": "Double-click a segment, or Shift+drag",
     "All that can be done with a segment, class or video": "Right-click it",
     "Zoom the timeline or the picture": "Wheel",

@@ -10,11 +10,15 @@ from ..core.files import write_whole
 from ..core.jobs.job import Job
 from ..core.log import bug_report
 from ..core.outputs import check_output
+from ..core.project import is_project
+from ..models.demo_files import PICTURE, STUDY
 from . import preferences
 from .actions import Actions, Command, Needs
 from .command_list import CommandList
 from .session import Session
 from .workspaces import Workspaces
+
+_MAKING = "Making the demo"
 
 
 class HelpCommands:
@@ -37,14 +41,20 @@ class HelpCommands:
         )
 
     def _open_demo(self) -> None:
-        session = self._session
+        session, folder = self._session, preferences.documents() / "demo"
 
         def show(made: tuple[Path, list[str]]) -> None:
-            self._open_project(made[0])
-            session.told.emit(" ".join(made[1][:2]), False)
+            if session.has_project:  # the next key would land in the demo
+                session.told.emit("The demo is ready. Choose Help ▸ Open the demo again to go there.", False)
+            else:
+                self._open_project(made[0])
+                session.told.emit(" ".join(made[1][:2]), False)
 
-        job = Job("endolab.models.demo:run_demo", {"folder": preferences.documents() / "demo"})
-        session.jobs.start("Making the demo", job, show)
+        if is_project(folder / STUDY) and (folder / PICTURE).exists():
+            self._open_project(folder / STUDY)
+        elif _MAKING not in session.jobs.unfinished:
+            session.jobs.start(_MAKING, Job("endolab.models.demo:run_demo", {"folder": folder}), show)
+            session.hinted.emit("The demo draws its videos and trains a model on them, which takes a minute or two.")
 
     def _save_log(self) -> None:
         offered = str(Path.home() / "endolab-log.txt")

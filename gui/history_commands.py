@@ -1,14 +1,18 @@
 """Undo and Redo, which also go to where the change is."""
 
-from collections.abc import Callable
+from typing import Literal
 
 from PySide6.QtWidgets import QWidget
 
+from ..core.jobs.job import Job
 from ..core.project.store import Edit
 from .actions import Actions, Command, Needs
 from .canvas import Canvas
 from .session import Session
 from .widgets import ask_text, menu_text
+
+_MOST_ROWS_AT_ONCE = 5000
+"""About a quarter of a second. A larger edit is reverted in the background."""
 
 
 class HistoryCommands:
@@ -23,32 +27,38 @@ class HistoryCommands:
         actions.menus["Edit"].aboutToShow.connect(self._name_steps)
 
     def _undo(self) -> None:
-        if self._canvas.tool.take_back():
-            return
-        store = self._session.project.store
-        if dropped := self._session.waiting.take_back():
-            self._session.hinted.emit(f"Undid: {dropped}")
-        elif self._can("undo", store.undo_description):
-            self._revert("Undid", store.undo)
+        if not self._canvas.tool.take_back():
+            self._step("undo", self._session.waiting.take_back())
 
     def _redo(self) -> None:
-        store = self._session.project.store
-        if self._can("redo", store.redo_description):
-            self._revert("Redid", store.redo)
+        self._step("redo", self._session.waiting.make_again())
 
-    def _can(self, verb: str, next_step: Callable[[], str | None]) -> bool:
-        # After a wait, the last edit would be the job's own, and not the one that the user means.
-        if not self._session.project.store.is_free():
-            self._session.hinted.emit(f"A job or another window is writing. You can {verb} once it has finished.")
-        elif next_step() is None:
-            self._session.hinted.emit(f"There is nothing to {verb}.")
+    def _step(self, kind: Literal["undo", "redo"], of_waiting: str) -> None:
+        session, store = self._session, self._session.project.store
+
+        def say(description: str) -> None:
+            session.hinted.emit(f"{'Undid' if kind == 'undo' else 'Redid'}: {description}")
+
+        def done(description: str) -> None:
+            session.notice_outside_edits()
+            say(description)
+
+        if of_waiting:
+            say(of_waiting)
+        elif not session.waiting.is_free:  # after a wait, the last edit would be another than the user means
+            session.hinted.emit(f"There is no {kind} of stored edits while a job or another window is writing.")
+        elif (number := store.next_step(kind)) is None:
+            session.hinted.emit(f"There is nothing to {kind}.")
+        elif store.size_of(number) > _MOST_ROWS_AT_ONCE:
+            arguments = {"folder": session.project.folder, "kind": kind, "number": number}
+            session.edit_by_job(f"{kind.title()}ing", Job("endolab.core.project.undoing:revert", arguments), done)
         else:
-            return True
-        return False
+            edit = store.undo() if kind == "undo" else store.redo()
+            say(edit.description)
+            self._go_to(edit)
 
-    def _revert(self, verb: str, revert: Callable[[], Edit]) -> None:
-        session, edit = self._session, revert()
-        session.hinted.emit(f"{verb}: {edit.description}")
+    def _go_to(self, edit: Edit) -> None:
+        session = self._session
         if len(edit.recordings) == 1 and (recording := session.project.recordings.get(edit.recordings.pop())):
             if recording != session.recording:
                 session.show(recording)

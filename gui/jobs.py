@@ -43,6 +43,10 @@ class RunningJob(QObject):
         return self._cancel.is_set()
 
     @property
+    def is_awaited(self) -> bool:
+        return not (self._is_over or self.is_cancelled)
+
+    @property
     def seconds_left(self) -> float | None:
         """At the recent pace."""
         if len(self._history) < 2:
@@ -102,6 +106,11 @@ class Jobs(QObject):
     @property
     def are_visible(self) -> bool:
         return any(running in self.running for running in self._visible)
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The titles of those that the user still waits for."""
+        return [one.title for one in self._visible if one in self.running and one.is_awaited]
 
     def start(
         self,

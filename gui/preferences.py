@@ -41,3 +41,15 @@ def recent_projects() -> list[Path]:
 
 def note_opened(folder: Path) -> None:
     remember("recent", [str(path) for path in dict.fromkeys([folder, *recent_projects()])][:_MOST_RECENT])
+
+
+def note_stopped(folder: Path, jobs: str) -> None:
+    remember("stopped", (recall("stopped") or {}) | {str(folder): jobs})
+
+
+def take_stopped(folder: Path) -> str:
+    """The jobs that closing that project stopped, once."""
+    stopped = recall("stopped") or {}
+    if jobs := stopped.pop(str(folder), ""):
+        remember("stopped", stopped)
+    return jobs

@@ -4,16 +4,20 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..core.errors import UserError, message_for
+from ..core.jobs.job import Job
 from ..core.labels import CONSENSUS, LabelClass, Recording, Segment, Track
 from ..core.log import log_error
 from ..core.project import Project
 from ..core.project.database import DamagedDatabase
 from ..core.project.store import TABLES, Change, Edit
 from ..core.segment_edits import watch
+from ..core.words import counted
+from . import preferences
 from .jobs import Jobs
 from .player import Player
 from .previewing import Previewing
@@ -89,9 +93,12 @@ class Session(QObject):
         return self.tracks.get(self.track, ())
 
     def open(self, folder: Path) -> None:
-        self.store_waiting()
         project = Project(folder)
-        self.close()
+        try:
+            self.close()
+        except UserError:
+            project.close()
+            raise
         self._project, project.store.on_edit = project, self._on_edit
         self.waiting.serve(project.store)
         try:
@@ -103,20 +110,24 @@ class Session(QObject):
             self.close()
             raise
         self._poll.start()
+        if stopped := preferences.take_stopped(project.folder):
+            self.told.emit(f"Closing this project stopped what was still running: {stopped}. Start it again.", True)
         try:
             project.store.check_writable()
         except UserError as error:
             self.told.emit(f"You can look, but edits cannot be stored. {error}", True)
 
-    def store_waiting(self) -> None:
-        """Before closing, which would stop the job that they wait for anyway."""
+    def get_ready_to_close(self) -> None:
+        """It fails while edits wait for another program. A job of its own is stopped, as closing would anyway."""
         self.player.pause()
+        if self._project and (unfinished := self.jobs.unfinished):
+            preferences.note_stopped(self._project.folder, ", ".join(unfinished))
         if self.waiting.count:
             self.jobs.cancel_all()
             self.waiting.store_now()
 
     def close(self, wait: bool = False) -> None:
-        self.store_waiting()
+        self.get_ready_to_close()
         self.show(None)
         self.player.close(wait)
         self.jobs.cancel_all(wait)
@@ -186,6 +197,21 @@ class Session(QObject):
         finally:
             self.preview(self._segments_of(self.track))  # a drag that failed or changed nothing leaves no trace
 
+    def edit_by_job(
+        self,
+        title: str,
+        job: Job,
+        then: Callable[[Any], object],
+        otherwise: Callable[[Exception], object] | None = None,
+    ) -> None:
+        self.waiting.come_after(self.jobs.start(title, job, then, otherwise))
+
+    @property
+    def how_to_undo(self) -> str:
+        """The edit of a job that has just ended."""
+        count = self.waiting.count
+        return f"Ctrl+Z undoes your {counted(count, 'edit')} since, and then this." if count else "Ctrl+Z undoes it."
+
     def note_watched(self, track: Track, start: int, stop: int) -> None:
         store = partial(self.project.segments.watch, track, start, stop)
         self.waiting.make(TrackEdit("", track, lambda segments: watch(segments, start, stop), store))
@@ -231,7 +257,9 @@ class Session(QObject):
         return self.project.store.outside_version(), self.project.runs.stamp()
 
     def _on_edit(self, edit: Edit) -> None:
-        if edit.kind == "do":
+        if edit.kind != "fixed" and not self.waiting.is_storing:
+            self.waiting.forget_taken_back()
+        if edit.kind == "do" and not self.waiting.is_storing:
             self.hinted.emit(f"Stored: {edit.description}. Ctrl+Z undoes it.")
             self.went_on.emit()
         elif edit.kind == "undo":

@@ -11,6 +11,7 @@ from ..core.labels import Segment, Track
 from ..core.project.store import Store
 from ..core.words import counted
 from .chips import Chip
+from .jobs import RunningJob
 
 _MILLISECONDS_BETWEEN_TRIES = 100
 
@@ -31,8 +32,10 @@ class WaitingEdits(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._edits: list[TrackEdit] = []
+        self._taken_back: list[TrackEdit] = []
+        self._writers: list[RunningJob] = []
         self._store: Store | None = None
-        self._is_storing = False
+        self.is_storing = False
         self._retry = QTimer(self, interval=_MILLISECONDS_BETWEEN_TRIES)
         self._retry.timeout.connect(self._store_if_free)
 
@@ -40,17 +43,24 @@ class WaitingEdits(QObject):
     def count(self) -> int:
         return sum(bool(edit.description) for edit in self._edits)
 
+    @property
+    def is_free(self) -> bool:
+        return self._store is not None and not self._writers and self._store.is_free()
+
     def serve(self, store: Store) -> None:
         self._store, store.before_edit = store, self.store_now
+        self._taken_back, self._writers = [], []
+
+    def come_after(self, writer: RunningJob) -> None:
+        """Also while it only reads, since it could overwrite a label that was stored meanwhile."""
+        writers = self._writers
+        writers.append(writer)
+        writer.ended.connect(lambda: writers.remove(writer))
 
     def make(self, edit: TrackEdit) -> None:
-        assert self._store
-        if self._store.is_free():
-            edit.store()
-        else:
-            self._edits.append(edit)
-            self._retry.start()
-            self.changed.emit()
+        if edit.description:
+            self.forget_taken_back()
+        self._make(edit)
 
     def applied(self, track: Track, segments: Sequence[Segment]) -> Sequence[Segment]:
         for edit in self._edits:
@@ -61,14 +71,27 @@ class WaitingEdits(QObject):
     def take_back(self) -> str:
         """Drops the last, and says what it was."""
         while self.count:
-            if description := self._edits.pop().description:
+            if (edit := self._edits.pop()).description:
+                self._taken_back.append(edit)
                 self.changed.emit()
-                return description
+                return edit.description
         return ""
+
+    def make_again(self) -> str:
+        """The last that was taken back."""
+        if not self._taken_back:
+            return ""
+        *rest, edit = self._taken_back
+        self._make(edit)
+        self._taken_back = rest
+        return edit.description
+
+    def forget_taken_back(self) -> None:
+        self._taken_back = []
 
     def store_now(self) -> None:
         """Before any other edit and before closing, so that they keep their order and none is lost."""
-        if not self._edits or self._is_storing:
+        if not self._edits or self.is_storing:
             return
         assert self._store
         if not self._store.is_free(patiently=True):
@@ -78,16 +101,24 @@ class WaitingEdits(QObject):
                     f"{self._store.path}. Try again when it has finished. Ctrl+Z drops the last."
                 )
             self._edits.clear()  # they only say what was watched
-        self._is_storing = True
+        self.is_storing = True
         try:
             while self._edits:
                 self._store_one(self._edits.pop(0))
         finally:
-            self._is_storing = False
+            self.is_storing = False
             self.changed.emit()
 
     def chip(self) -> Chip | None:
         return Chip(f"{counted(self.count, 'edit')} to store once the project is free") if self.count else None
+
+    def _make(self, edit: TrackEdit) -> None:
+        if self.is_free:
+            edit.store()
+        else:
+            self._edits.append(edit)
+            self._retry.start()
+            self.changed.emit()
 
     def _store_one(self, edit: TrackEdit) -> None:
         try:
@@ -98,5 +129,5 @@ class WaitingEdits(QObject):
     def _store_if_free(self) -> None:
         if not self._edits:
             self._retry.stop()
-        elif self._store and self._store.is_free():
+        elif self.is_free:
             self.store_now()

@@ -25,6 +25,8 @@ class Welcome(QWidget):
             button("New project…", actions["new_project"].trigger),
             button("Open the demo", actions["demo"].trigger),
         )
+        for choice in choices:
+            choice.setAutoDefault(True)  # which lets Enter press it
         self.setLayout(
             column(STRETCH, *lines, row(STRETCH, *choices, STRETCH, margin=12, spacing=10), STRETCH, spacing=12)
         )

@@ -76,7 +76,7 @@ class Window(QMainWindow):
         self.recovery = RecoveryOffer(session, self.files.open_project, self)
         self._lay_out()
         self._tabbing = Tabbing(self, self.canvas)
-        self.banner = Banner(self._pages)
+        self.banner = Banner(self._pages, self.canvas)
         session.told.connect(self.banner.say)
         session.went_on.connect(self.banner.hide_if_read)
         session.jobs.started.connect(self.banner.hide_if_read)
@@ -98,7 +98,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         try:
-            self.session.store_waiting()
+            self.session.get_ready_to_close()
         except UserError as error:
             self.session.report(error)
             event.ignore()

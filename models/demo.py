@@ -21,32 +21,36 @@ from ..core.study.figure import write_figure
 from .activity.prediction import predict_in_project
 from .activity.settings import TrainingOptions
 from .activity.training import train
+from .demo_files import PICTURE, STUDY
 
 _TRAINING_CASES = ("case01", "case02", "case03", "case04")
 _TEST_CASES = ("case05", "case06")
+_UNLABELLED_CASE = "case07"
+"""For Review's queue and groups."""
 _WITHHELD = ("marking", "installation and debugging")
 
 
 def run_demo(folder: Path, device: str = "auto", seed: int = 0, progress: Progress = SILENT) -> tuple[Path, list[str]]:
     """Returns the project and what to tell the user. A study that is already there is kept, with any edits."""
-    study, picture = folder / "demo.endolab", folder / "ribbons.png"
+    study, picture = folder / STUDY, folder / PICTURE
     check_writable(picture)
     with Project(study) if is_project(study) else Project.create(study, "dreams", "demo") as project:
         _make_missing_cases(project, seed, progress.part(0, 0.2, "Drawing the videos"))
         options = TrainingOptions(unknown=_WITHHELD, videos=_TRAINING_CASES, device=device, seed=seed)
         trained = train(study, options=options, progress=progress.part(0.2, 0.85))
-        predicted = predict_in_project(
-            trained.path, study, _TEST_CASES, folder / "predictions", device, progress.part(0.85, 0.95)
-        )
-        if predicted.failures:
-            raise UserError(predicted.failures[0])
+        for cases, out, step in (
+            (_TEST_CASES, folder / "predictions", progress.part(0.85, 0.92)),
+            ([_UNLABELLED_CASE], None, progress.part(0.92, 0.95)),
+        ):
+            if failures := predict_in_project(trained.path, study, cases, out, device, step).failures:
+                raise UserError(failures[0])
         recordings = map(project.recordings.named, _TEST_CASES)
         predictions = {
             recording: latest for recording in recordings if (latest := project.runs.latest_prediction(recording.id))
         }
-        write_figure(project.folder, picture, [one.name for one in predictions], predictions=True)
         summary = score(project, predictions).summary()
     _add_tracked_recording(study, seed, progress.part(0.95, 1, "Drawing a tracked recording"))
+    write_figure(study, picture, _TEST_CASES, predictions=True)
     return study, [
         f"Trained on {len(_TRAINING_CASES)} synthetic videos, withholding “{'” and “'.join(_WITHHELD)}”.",
         f"{summary} Real video is harder.",
@@ -57,16 +61,21 @@ def run_demo(folder: Path, device: str = "auto", seed: int = 0, progress: Progre
 
 def _make_missing_cases(project: Project, seed: int, progress: Progress) -> None:
     labelled = project.segments.frames_labelled()
-    made = [recording.name for recording in project.recordings.all() if recording.id in labelled]
-    for (number, name), _ in progress.over(list(enumerate((*_TRAINING_CASES, *_TEST_CASES)))):
+    made = [
+        recording.name
+        for recording in project.recordings.all()
+        if recording.id in labelled or recording.name == _UNLABELLED_CASE
+    ]
+    for (number, name), _ in progress.over(list(enumerate((*_TRAINING_CASES, *_TEST_CASES, _UNLABELLED_CASE)))):
         if name not in made:
             random, path = np.random.default_rng([seed, number]), project.folder / "videos" / f"{name}.mp4"
             check_writable(path)
             plan = synthetic.plan_case(random)
             outlines = synthetic.write_case(path, plan, random)
             [recording] = add_videos(project.folder, [path]).recordings
-            _label(project, recording, plan, outlines)
-            project.bookmarks.set(recording.id, max(project.contours.annotated(recording.id)))
+            if name != _UNLABELLED_CASE:
+                _label(project, recording, plan, outlines)
+                project.bookmarks.set(recording.id, max(project.contours.annotated(recording.id)))
 
 
 def _add_tracked_recording(study: Path, seed: int, progress: Progress) -> None:

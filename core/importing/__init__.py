@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import AnswerNeeded
+from ..errors import AnswerNeeded, UserError
 from ..jobs.progress import SILENT, Progress
 from ..project import Project
 from ..project.snapshots import take_if_due
@@ -24,9 +24,12 @@ def import_labels(
         if not options.dry_run:
             take_if_due(project.folder)
         with project.store.rehearsal() if options.dry_run else project.store.edit("Import labels"):
-            store_entries(project, found.entries, options, report)
-            for (recording, shapes), _ in progress.part(0.6, 1, "Storing").over(list(found.shapes.items())):
+            report.last_edit = project.store.last_edit
+            store_entries(project, found.entries, options, report, progress.part(0.6, 0.8, "Storing"))
+            for (recording, shapes), _ in progress.part(0.8, 1, "Storing").over(list(found.shapes.items())):
                 store_shapes(project, recording, shapes, project.rater_called(options.rater or project.rater), report)
+            if options.previewed_at is not None and project.store.changes_work_since(options.previewed_at):
+                raise UserError("It would overwrite labels that were made after its preview. Import it again.")
             if report.replaced_by_hand and not (options.replace or options.dry_run):
                 raise AnswerNeeded(
                     f"This import would overwrite {counted(report.replaced_by_hand, report.noun)} made by hand.",

@@ -19,6 +19,8 @@ class ImportOptions:
     """Whether labels that a person made in the window may give way."""
     dry_run: bool = False
     observation: str | None = None
+    previewed_at: int | None = None
+    """The `last_edit` of the dry run that the user has agreed to. Later work never gives way."""
 
 
 @dataclass(slots=True)
@@ -40,6 +42,7 @@ class Imported:
     observations: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     has_shapes: bool = False
+    last_edit: int = 0
 
     @property
     def noun(self) -> str:
@@ -62,7 +65,7 @@ class Imported:
             ("New instruments", list(dict.fromkeys(self.new_instruments))),
         ):
             lines += [f"{title}: {listed(names, most=60)}."] if names else []
-        by_hand = f", {self.replaced_by_hand} of them made by hand or out of body" if self.replaced_by_hand else ""
+        by_hand = f", {self.replaced_by_hand:,} of them made by hand or out of body" if self.replaced_by_hand else ""
         lines += [f"Replaces all or part of {counted(self.replaced, self.noun)}{by_hand}."] if self.replaced else []
         lines += ["If these labels are somebody else's, name their rater to keep both."] if self.replaced else []
         more = len(self.notes) - most_notes

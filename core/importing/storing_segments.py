@@ -6,6 +6,7 @@ from functools import cache
 from ..clock import Clock, format_time
 from ..files import natural_order
 from ..formats.placing import Found, place
+from ..jobs.progress import Progress
 from ..labels import Recording, Segment, Track, name_key
 from ..out_of_body import is_out_of_body
 from ..project import Project
@@ -17,12 +18,16 @@ _EXAMPLES = 2
 
 
 def store_entries(
-    project: Project, found: Mapping[Recording, list[Found]], options: ImportOptions, report: Imported
+    project: Project,
+    found: Mapping[Recording, list[Found]],
+    options: ImportOptions,
+    report: Imported,
+    progress: Progress,
 ) -> None:
     class_ids, lanes_before = _classes(project, found, report), project.lanes.all()
     lane_called = cache(lambda name: project.lanes.find(name) or project.lanes.add(name))
     raters: dict[str, str] = {}
-    for recording, items in found.items():
+    for (recording, items), _ in progress.over(list(found.items())):
         clock, tracks = project.recordings.clock(recording), dict[tuple[str, str], list[Found]]()
         lanes = {item.entry.lane for item in items}
         for item in items:

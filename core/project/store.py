@@ -124,11 +124,29 @@ class Store(Database):
     def next_position(self, table: str) -> int:
         return self.value(f"SELECT ifnull(max(position) + 1, 0) FROM {table}")
 
+    @property
+    def last_edit(self) -> int:
+        return self._next_number() - 1
+
+    def changes_work_since(self, number: int) -> bool:
+        """Whether the edit under way has changed a row that an edit after that one had."""
+        query = "SELECT row_id FROM changes JOIN edits ON edit = number WHERE edit > ? AND kind != 'fixed'"
+        recent = {row["row_id"] for row in self.rows(query, number)}
+        return any(change.row_id in recent for change in self._changes or ())
+
+    def next_step(self, kind: Literal["undo", "redo"]) -> int | None:
+        """The number of the edit that it would revert."""
+        return self._next_steps()[kind == "redo"]
+
+    def size_of(self, number: int) -> int:
+        """How many rows that edit changed."""
+        return self.value("SELECT max(position) + 1 FROM changes WHERE edit = ?", number)
+
     def undo_description(self) -> str | None:
-        return self._description(self._next_steps()[0])
+        return self._description(self.next_step("undo"))
 
     def redo_description(self) -> str | None:
-        return self._description(self._next_steps()[1])
+        return self._description(self.next_step("redo"))
 
     def undo(self) -> Edit:
         return self._revert("undo")
@@ -139,7 +157,7 @@ class Store(Database):
     def _revert(self, kind: Literal["undo", "redo"]) -> Edit:
         """A redo reverts the undo. Either way, the stack that it came from goes back to how it was before."""
         with self._collecting() as changes:
-            target = self._next_steps()[kind == "redo"]
+            target = self.next_step(kind)
             description = self._description(target)
             if target is None or description is None:
                 raise UserError(f"There is nothing to {kind}.")

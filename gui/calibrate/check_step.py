@@ -1,8 +1,8 @@
 """How far to trust the result, and how each contour fared."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableWidget, QTableWidgetItem
 
 from ...calibration.result import FrameCheck, Result
 from .. import theme
@@ -15,6 +15,13 @@ _COLUMNS = ("Video", "Frame", "Status", "IoU", "mm")
 _PLACE = Qt.ItemDataRole.UserRole
 
 
+class _TwoDecimals(QStyledItemDelegate):
+    """The cells stay numbers, so that they sort as such."""
+
+    def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
+        return f"{value:.2f}" if isinstance(value, float) else str(value)
+
+
 class CheckStep(Step):
     title = "Check"
 
@@ -25,6 +32,7 @@ class CheckStep(Step):
         self.table.setHorizontalHeaderLabels(_COLUMNS)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
+        self.table.setItemDelegate(_TwoDecimals(self.table))
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)

@@ -153,7 +153,7 @@ class ContourStep(Step):
         return (str(instrument), frames) if frames else None
 
     def _name_button(self) -> None:
-        self._automatic.setText("Show the proposed contours (F4)" if self._waiting() else "Outline them for me (F4)")
+        self._automatic.setText("Show the proposed contours  F4" if self._waiting() else "Outline them for me  F4")
 
     def _go_and_fix(self, frame: int) -> None:
         self.session.player.seek(frame)

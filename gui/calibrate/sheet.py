@@ -118,6 +118,7 @@ class Sheet(QDialog):
             self._shown[frame], is_doubtful = state, bool(proposal and proposal.doubt) and not self._is_awaiting
             item.setIcon(self._tile(frame, contour, theme.WARNING if is_doubtful else CALIBRATED, proposal is not None))
             remark = " · unconfirmed" if is_doubtful else " · accepted" if contour and not proposal else ""
+            remark = " · first guess" if self._is_awaiting and proposal else remark
             item.setText(f"Frame {frame}{' · not found' if proposal and not contour else remark}")
             if self._is_awaiting or not (contour and proposal):
                 item.setData(Qt.ItemDataRole.CheckStateRole, None)

@@ -55,11 +55,12 @@ class SolveStep(Step):
         self._plot.setFixedHeight(100)
         self._plot.setMouseEnabled(False, False)
         self._plot.hideButtons()
+        self._plot.getAxis("left").setTickDensity(0.5)
         self._plot.hide()
         self._curve = self._plot.plot(pen=pg.mkPen(theme.ACCENT, width=2))
         by_hand = row(*(tool_button(shared.actions[name], with_text=True) for name in ("drag", "reset")), STRETCH)
         self.lay_out(
-            row(self.solver, button("Solve (F5)", self.solve, "primary")),
+            row(self.solver, button("Solve  F5", self.solve, "primary")),
             self._plot,
             self._total,
             self.grid,

@@ -29,9 +29,8 @@ class TrackingRow(Row):
         state, scale = self._state, self.time_scale
         take, tracking = state.take, state.take_rig.tracking
         if take is None or tracking is None:
-            self.paint_advice(
-                painter, "This video has no tracking yet." if take else "This video is not part of the calibration."
-            )
+            lacking = "Reading the tracker's log…" if state.is_loading else "This video has no tracking yet."
+            self.paint_advice(painter, lacking if take else "This video is not part of the calibration.")
             return
         is_tracked = tracking.covers(scale.clock.edges[:-1] + state.offset(take))
         starts, stops = runs_in(is_tracked)

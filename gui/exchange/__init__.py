@@ -53,14 +53,14 @@ class Exchange:
             else:
                 self._session.told.emit(f"Nothing was imported. {message_for(error)}", True)
 
-        self._session.jobs.start(
+        self._session.edit_by_job(
             "Importing", import_job(self._session, paths, kind, options), partial(self._on_imported, kind), fail
         )
 
     def _on_imported(self, kind: str, report: Any) -> None:
         self._session.notice_outside_edits()
         if kind == "labels":
-            self._session.told.emit(f"Imported: {report.summary()[0]} Ctrl+Z undoes it.", False)
+            self._session.told.emit(f"Imported: {report.summary()[0]} {self._session.how_to_undo}", False)
         else:
             self._session.told.emit("\n".join(report.summary()), False)
             self.predictions_imported()

@@ -40,7 +40,7 @@ class ExportForm(FormDialog):
         self.out = OutputField(project.folder.parent)
         fields = {"Format": self.format, "Videos": self.video, "Rater": self.rater, "Lane": self.lane}
         more = {"Frames": self.per_second, "Contours": self.pictures, "Names": self.codes, "To": self.out}
-        super().__init__(parent, "Export", _ABOUT, {**fields, **more}, self._start)
+        super().__init__(parent, "Export", _ABOUT, {**fields, **more}, self._start, "Export")
         for signal in (self.format.activated, self.video.activated, self.pictures.toggled, self.codes.toggled):
             signal.connect(self.adapt)
         self.adapt()

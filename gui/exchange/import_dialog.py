@@ -43,6 +43,7 @@ class ImportDialog(PreviewDialog):
         self.rater = open_choices(project.raters(), f"The file's, or else {project.rater}")
         self.lane = open_choices([one.name for one in project.lanes.all()], "The file's, or else the first")
         self.units, self.observation = choices({"": "", "seconds": "Seconds", "frames": "Frames"}), QComboBox()
+        self._previewed_at: int | None = None
         fields = {"Video": self.video, "Rater": self.rater, "Lane": self.lane}
         questions = {"Its numbers are": self.units, "Observation": self.observation}
         # The preview has said what gives way, so going on is the answer.
@@ -51,7 +52,7 @@ class ImportDialog(PreviewDialog):
             f"Import {kind}",
             "Import",
             fields | questions,
-            lambda: run(self._kind, replace(self._options, replace=True)),
+            lambda: run(self._kind, replace(self._options, replace=True, previewed_at=self._previewed_at)),
         )
         pause = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_TYPE)
         pause.timeout.connect(self._rehearse)
@@ -67,6 +68,7 @@ class ImportDialog(PreviewDialog):
             self.text.setPlainText("\n\n".join(report.summary(_MOST_NOTES)))
             self.go_button.setText("Import, and replace them" if report.replaced_by_hand else "Import")
             self._offer_observations(report.observations)
+            self._previewed_at = report.last_edit
 
     def show_problem(self, error: Exception) -> None:
         super().show_problem(error)

@@ -25,9 +25,13 @@ class ClassPanel(QWidget):
         self._change_menu.aboutToShow.connect(self._list_classes_to_change)
         title = "Rename, recolour, merge or delete a class…"
         actions.add(
-            "Activities", Command("change_class", title, self._choose_class_to_change, needs=Needs.PROJECT), apart=False
+            "Activities",
+            Command("change_class", title, partial(self._pop_up, self._change_menu), needs=Needs.PROJECT),
+            apart=False,
         )
-        template_menu = actions.menus["Activities"].addMenu("Add a template's classes")
+        template_menu = QMenu(self)
+        title, offer = "Add a template's classes…", partial(self._pop_up, template_menu)
+        actions.add("Activities", Command("template", title, offer, needs=Needs.PROJECT), apart=False)
         choices = []
         for template in templates():
             size = f" · {len(template.classes)} classes" if template.classes else ""
@@ -58,8 +62,8 @@ class ClassPanel(QWidget):
     def _add(self) -> None:
         ask_text(self, "Add a class", "Name of the activity:", "", self._session.project.classes.add)
 
-    def _choose_class_to_change(self) -> None:
-        self._change_menu.popup(self.mapToGlobal(self.rect().topLeft()))
+    def _pop_up(self, menu: QMenu) -> None:
+        menu.popup(self.mapToGlobal(self.rect().topLeft()))
 
     def _list_classes_to_change(self) -> None:
         self._change_menu.clear()

@@ -31,11 +31,11 @@ class ModelPanel(QWidget):
             text = (
                 "This video has no prediction yet."
                 if session.project.runs.models()
-                else "No model yet. It needs two labelled activities."
+                else "No model yet. Train makes one from your labels."
             )
         elif session.project.recordings.taught(session.recording, prediction.card):
             text = "It learned from this video, so this ribbon flatters it."
         else:
             rejected = prediction.rejected[prediction.rows_at(np.arange(session.recording.frames))].mean()
-            text = f"{prediction.card.title} calls {100 * rejected:.0f}% of this video unknown."
+            text = f"“{prediction.card.title}” calls {100 * rejected:.0f}% of this video unknown."
         self.status.setText(text)

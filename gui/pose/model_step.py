@@ -73,7 +73,7 @@ class ModelStep(PoseStep):
             "You can go on working. If you stop it, the same choices resume where it was. "
             "Keep all parts, unless you want to measure what one of them adds."
         )
-        FormDialog(self, "Train a pose model", about, fields, start)
+        FormDialog(self, "Train a pose model", about, fields, start, "Train")
 
     def ask_to_tune(self) -> None:
         self.poses.check_idle()
@@ -104,7 +104,12 @@ class ModelStep(PoseStep):
             "In each outlined frame, every instrument of the model's kind must have its contour. The old model is kept."
         )
         FormDialog(
-            self, "Fine-tune the pose model", about, {"Instruments": which, "Videos": where, "Steps": steps}, start
+            self,
+            "Fine-tune the pose model",
+            about,
+            {"Instruments": which, "Videos": where, "Steps": steps},
+            start,
+            "Fine-tune",
         )
 
     def refresh(self) -> Standing:

@@ -26,7 +26,7 @@ class PoseWorkspace(Workspace):
         self.fits = ContourFits(shared.session)
         self.overlay = PoseOverlay(poses, self.fits, shared.canvas, actions)
         actions.add("Pose", Command("pose_fit", "Fit the model to this frame's contour", self.fits.fit, ("F5",)))
-        actions["pose_fit"].setIconText("Fit to contour")
+        actions["pose_fit"].setIconText("Fit to contour  F5")
         self.pictures = pictures = PicturesStep(poses, shared)
         models = ModelStep(poses, shared, pictures)
         predicting = PredictStep(poses, shared, models)

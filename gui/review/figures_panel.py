@@ -70,7 +70,7 @@ class FiguresPanel(QWidget):
             return
         scored = review.scored(self.with_training.isChecked(), self.with_review.isChecked())
         figures = scored.figures()
-        named = {"Accuracy": figures.accuracy, "AUROC": figures.auroc, "OSCR": figures.oscr}
+        named = {"Accuracy before rejecting": figures.accuracy, "AUROC": figures.auroc, "OSCR": figures.oscr}
         summary = " · ".join(f"{name} {value:.1f}" for name, value in named.items() if value is not None)
         videos = counted(len(np.bincount(scored.videos).nonzero()[0]), "video")
         self.summary.setText(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeView, QWidget
 
 from ...core.colours import UNKNOWN_GREY
 from ...core.review.likeness import Moment
-from ...core.review.stretches import describe, verdicts
+from ...core.review.stretches import verdicts
 from ...core.words import counted, distinguishing_parts
 from .. import theme
 from ..form_dialog import choices
@@ -46,9 +46,8 @@ class _Rows(QAbstractTableModel):
                 lines = verdicts(review, stretch) if is_first else (f"{stretch.seconds:.1f} s", video)
                 return "\n".join(lines)
             case Qt.ItemDataRole.ToolTipRole:
-                return tooltip(
-                    f"{describe(review, stretch)}\n{place_in_words(self._session, stretch.recording, stretch.start)}"
-                )
+                where = place_in_words(self._session, stretch.recording, stretch.start)
+                return tooltip("\n".join([*verdicts(review, stretch), where]))
             case Qt.ItemDataRole.DecorationRole if is_first:
                 place = review.places[stretch.guess]
                 return theme.swatch(UNKNOWN_GREY if stretch.is_rejected or place < 0 else review.classes[place].colour)

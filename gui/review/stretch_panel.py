@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from ...core.clock import format_time
 from ...core.labels import UNKNOWN, LabelClass
 from ...core.review.decisions import accepted_name
-from ...core.review.stretches import Stretch, describe, parts_of
+from ...core.review.stretches import Stretch, parts_of, verdicts
 from ...core.truth import UNLABELLED
 from ..widgets import button, column, label, menu_text, row, tool_button, tooltip
 from ..workspace import Shared
@@ -21,7 +21,7 @@ class StretchPanel(QWidget):
     def __init__(self, shared: Shared, state: ReviewState, cursor: Cursor, deciding: Deciding) -> None:
         super().__init__()
         self._session, self._state, self._cursor = shared.session, state, cursor
-        self.what, self._where = label(wrap=True), label(role="hint")
+        self.what, self._where = label(), label(role="hint")
         self.what.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.what.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.what.setStyleSheet("font-weight: 600")
@@ -70,7 +70,11 @@ class StretchPanel(QWidget):
             start, stop = (format_time(clock.time_of(frame), 1) for frame in (stretch.start, stretch.stop))
             place = f"{cursor.place + 1} of {cursor.listing.total:,}" if cursor.is_listed else "↓ goes to the list"
             where = f"{start} to {stop} · {place}{' · Esc leaves it' if cursor.selection else ''}"
-            what = describe(review, parts[0]) if len(parts) == 1 else f"Your own range, over {len(parts)} stretches"
+            what = (
+                "\n".join(verdicts(review, parts[0]))
+                if len(parts) == 1
+                else f"Your own range, over {len(parts)} stretches"
+            )
             accepted = self._short(accepted_name(review, parts[0])) if len(parts) == 1 else "each"
             keep = keep if kept.id == UNKNOWN else f"Keep label  {kept.key}"
         self.what.setText(what)

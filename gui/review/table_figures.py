@@ -87,8 +87,8 @@ class ClassTable(Table):
     def redraw(self) -> str:
         rows = self._rows = tables.by_class(self.scored)
         values = [(row.frames, row.found, row.precision, row.rejected) for row in rows]
-        self.fill([self.class_name(row.place) for row in rows], ("Frames", "Recall", "Precision", "Rejected"), values)
-        return f"In percent. {_NOT_LEARNED} Never learned, so rejecting it is right."
+        self.fill([self.class_name(row.place) for row in rows], ("Frames", "Recall", "Prec.", "Rej."), values)
+        return f"Recall, precision and rejections in percent. {_NOT_LEARNED} Never learned, so rejecting it is right."
 
     def clicked(self, row: int, column: int) -> None:
         """Each figure leads to the frames that keep it from being perfect, or to all if there are none."""

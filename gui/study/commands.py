@@ -72,7 +72,7 @@ class StudyCommands:
             session.told.emit("\n".join(merged.summary()), bool(merged.conflicts))
 
         dialog = PreviewDialog(
-            self._parent, f"Merge {copy.name}", "Merge", {}, lambda: session.jobs.start("Merging", job(False), done)
+            self._parent, f"Merge {copy.name}", "Merge", {}, lambda: session.edit_by_job("Merging", job(False), done)
         )
         dialog.rehearse(job(True))
 
@@ -103,7 +103,9 @@ class StudyCommands:
             job = Job("endolab.core.study.handing_out:hand_out", arguments)
             session.jobs.start("Copying", job, lambda _: session.told.emit(f"The copy is {path}.", False))
 
-        FormDialog(self._parent, "Hand out a copy", _HANDING_OUT, {"For": rater, "Blind": blind, "To": out}, start)
+        FormDialog(
+            self._parent, "Hand out a copy", _HANDING_OUT, {"For": rater, "Blind": blind, "To": out}, start, "Hand out"
+        )
 
     def _toggle_blind(self) -> None:
         try:

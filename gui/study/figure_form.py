@@ -41,5 +41,10 @@ def ask_for_figure(parent: QWidget, session: Session, lane: str, rater: str | No
 
     fields = {"": videos, "Predictions": predictions, "Names": codes, "Format": kind, "To": out}
     FormDialog(
-        parent, "Save the ribbons", "It is 7 inches wide, and in SVG and PDF its text can be edited.", fields, start
+        parent,
+        "Save the ribbons",
+        "It is 7 inches wide, and in SVG and PDF its text can be edited.",
+        fields,
+        start,
+        "Save",
     )

@@ -66,9 +66,10 @@ class HistoryPage(QWidget):
         def done(changed: int) -> None:
             session.notice_outside_edits()
             session.told.emit(
-                f"Restored the snapshot of {when}, which changed {counted(changed, 'record')}. Ctrl+Z undoes it.", False
+                f"Restored the snapshot of {when}, which changed {counted(changed, 'record')}. {session.how_to_undo}",
+                False,
             )
 
         arguments = {"folder": session.project.folder, "snapshot": self.snapshots.currentData()}
-        session.jobs.start("Restoring", Job("endolab.core.project.snapshots:restore", arguments), done)
+        session.edit_by_job("Restoring", Job("endolab.core.project.snapshots:restore", arguments), done)
         self.window().hide()

@@ -109,7 +109,10 @@ def test_killing_a_job_at_any_moment(forking, studies, job):
         time.sleep(chance.uniform(0, seconds))
         process.kill()
         process.join()
-        assert_whole(study, finished, studies.original)
+        if job == "solve" and not study.labels()[2]:  # its video is added first, as an edit of its own
+            assert study.labels()[0] == studies.original.labels()[0]
+        else:
+            assert_whole(study, finished, studies.original)
     assert_can_finish(study, finished, job)
 
 

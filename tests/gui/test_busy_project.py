@@ -6,7 +6,12 @@ from contextlib import closing
 import pytest
 from samples import label, labels_in
 
+from endolab.core.errors import UserError
+from endolab.core.importing import ImportOptions, import_labels
+from endolab.core.jobs.job import Job
 from endolab.core.project import Project, database
+from endolab.gui import history_commands
+from endolab.gui.exchange.import_dialog import ImportDialog
 
 
 @pytest.fixture
@@ -22,7 +27,7 @@ def shown(user):
 
 def test_labels_show_at_once_and_are_stored_in_order_when_it_is_free(user, writer):
     user.label_at((10, "1"), (50, "2"), (90, "3"))
-    user.press("Ctrl+Z")
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Y")
     expected = [(10, 50, "marking"), (50, 250, "injection")]
     assert (shown(user), user.labels, user.message) == (expected, [], "")
     assert "2 edits" in user.session.waiting.chip().text
@@ -55,7 +60,7 @@ def test_undo_does_not_wait_and_then_take_back_what_the_other_wrote(user, reques
     user.press("1")
     request.getfixturevalue("writer")
     user.press("Ctrl+Z")
-    assert ("once it has finished" in user.window.statusBar().hint.text(), len(user.labels)) == (True, 1)
+    assert ("no undo" in user.window.statusBar().hint.text(), len(user.labels)) == (True, 1)
 
 
 def test_an_edit_that_no_longer_applies_is_named_and_the_rest_are_stored(project, recording, user, request):
@@ -78,3 +83,49 @@ def test_the_window_closes_only_once_they_are_stored(project, recording, user, w
     assert user.window.close()
     with Project(project.folder) as reopened:
         assert labels_in(reopened, recording) == [(0, 250, "marking")]
+
+
+@pytest.fixture
+def table(tmp_path):
+    (tmp_path / "case01.csv").write_text("start_frame,stop_frame,label\n0,250,marking\n")
+    return tmp_path / "case01.csv"
+
+
+def test_a_label_made_just_after_an_import_was_started_comes_after_it(user, table):
+    user.window.files.open([table])
+    dialog = user.window.findChild(ImportDialog)
+    user.wait_for(dialog.go_button.isEnabled)
+    user.player.seek(100)
+    dialog.accept()
+    user.window.workspaces.current.activities.label(user.session.project.classes.named("injection"))
+    user.wait_for(lambda: user.labels == [(0, 100, "marking"), (100, 250, "injection")])
+    assert "Ctrl+Z undoes your 1 edit since, and then this." in user.message
+
+
+def test_an_import_never_replaces_what_was_made_after_its_preview(project, recording, table):
+    label(project, recording, "AB", (0, 40, "injection"))
+    seen = import_labels(project.folder, [table], ImportOptions(dry_run=True)).last_edit
+    agreed = ImportOptions(replace=True, previewed_at=seen)
+    label(project, recording, "AB", (100, 140, "injection"))
+    with pytest.raises(UserError, match="after its preview"):
+        import_labels(project.folder, [table], agreed)
+    assert (100, 140, "injection") in labels_in(project, recording)
+
+
+def test_a_large_edit_is_undone_and_redone_in_the_background(user, table, monkeypatch):
+    monkeypatch.setattr(history_commands, "_MOST_ROWS_AT_ONCE", 0)
+    import_labels(user.session.project.folder, [table])
+    for key, title, labels in (("Ctrl+Z", "Undoing", []), ("Ctrl+Y", "Redoing", [(0, 250, "marking")])):
+        user.press(key)
+        assert user.session.jobs.unfinished == [title]
+        user.wait_for(lambda: not user.session.jobs.are_visible)
+        assert shown(user) == labels
+
+
+def test_a_job_that_closing_stopped_is_named_on_opening_once(user, project, start):
+    user.session.jobs.start("Importing", Job("sample_jobs:run_forever", {"listens": True}))
+    user.window.close()
+    again = start(project.folder)
+    again.wait_for(lambda: "still running: Importing" in again.message)
+    again.window.close()
+    assert start(project.folder).message == ""

@@ -151,7 +151,7 @@ def test_imported_predictions_get_a_ribbon_beside_the_models(user, tmp_path):
     assert [row.ribbon.shade_at(300).name for row in user.review.ribbons.models.values()].count("lift") == 1
     assert len(user.review.ribbons.models) == 2
     user.press("Down")
-    assert "predicted <b>lift" in user.review.stretch.what.text()
+    assert "Predicted <b>lift" in user.review.stretch.what.text()
 
 
 def test_the_review_is_there_when_its_project_is_opened_again(user, acted_study):

@@ -16,7 +16,7 @@ from samples import label, number_on, write_video
 
 from endolab.core.jobs.job import Job
 from endolab.core.log import bug_report, start_log
-from endolab.core.project import snapshots
+from endolab.core.project import Project, snapshots
 from endolab.core.project.adding import add_videos
 from endolab.gui.cache_dialog import CacheDialog
 from endolab.gui.command_list import CommandList
@@ -94,6 +94,19 @@ def test_a_damaged_project_is_offered_its_last_snapshot(project, recording, star
     user.wait_for(lambda: user.session.recording)
     assert user.labels == [(0, 40, "marking")]
     assert "cancelled" not in user.window.statusBar().hint.text()
+
+
+def test_the_demo_never_takes_the_place_of_the_project_in_use_unasked(user, tmp_path, monkeypatch):
+    def make(title, job, then):
+        Project.create(study := tmp_path / "demo" / "demo.endolab").close()
+        study.with_name("ribbons.png").touch()
+        then((study, ["Trained."]))
+
+    monkeypatch.setattr("endolab.gui.preferences.documents", lambda: tmp_path)
+    monkeypatch.setattr(user.session.jobs, "start", make)
+    for name in ("study", "demo"):
+        user.window.commands["demo"].trigger()
+        assert user.session.project.name == name
 
 
 def test_the_log_says_what_was_done_and_where_it_failed_but_names_nothing(user, tmp_path):
