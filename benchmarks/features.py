@@ -28,6 +28,8 @@ class Work:
     command: Sequence[object]
     job: Job | None = None
     baselines: dict[str, Sequence[object]] = field(default_factory=dict)
+    edits: bool = False
+    """Whether the window makes labels wait for the job."""
 
 
 def job(function: str, **arguments: object) -> Job:
@@ -79,7 +81,7 @@ def export(format_name: str, name: str, study: Path, out: Path) -> Work:
 def import_(study: Path, out: Path) -> Work:
     study, table = copy_of(study, out), export_labels(study, out / "labels.csv").path
     table.write_text(table.read_text().replace(",AB,", ",EF,").replace(",CD,", ",GH,"))
-    return Work(["import", study, table], job("core.importing:import_labels", folder=study, paths=[table]))
+    return Work(["import", study, table], job("core.importing:import_labels", folder=study, paths=[table]), edits=True)
 
 
 def summary(study: Path, out: Path) -> Work:
@@ -104,7 +106,7 @@ def merge(study: Path, out: Path) -> Work:
     copy = import_(study, out / "theirs")
     import_labels(**copy.job.arguments)
     study, theirs = copy_of(study, out), copy.job.arguments["folder"]
-    return Work(["merge", study, theirs], job("core.study.merging:merge_copy", folder=study, copy=theirs))
+    return Work(["merge", study, theirs], job("core.study.merging:merge_copy", folder=study, copy=theirs), edits=True)
 
 
 def segment(scene: Path, out: Path) -> Work:

@@ -60,7 +60,7 @@ def time_feature(inputs: Inputs, make) -> None:
                 wait(0.2)
             window.workspaces.enter("Label")
             wait(1)
-            print(f"  window: {during(window, job, SECONDS_WATCHED)}")
+            print(f"  window: {during(window, job, SECONDS_WATCHED, work.edits)}")
             window.close()
 
 

@@ -71,6 +71,7 @@ def measure(app, folder):
         print(f"The window shows its {what} after {time.perf_counter() - started:.2f} s.")
     session.jobs.cancel_all(wait=True)
     recordings, classes = session.project.recordings.all(), list(session.classes.values())
+    recordings.sort(key=lambda one: -len(session.project.contours.annotated(one.id)))
     activities = window.workspaces.current.activities
     for title, recording in (("the full video", recordings[0]), ("a usual video", recordings[1])):
         session.show(recording)

@@ -120,7 +120,7 @@ def play(window: Window, seconds: float, speed: float = 1, title: str = "Play", 
     print(f"{title} at {speed:g}×: {len(painted) / seconds:.1f} pictures a second, at {pace:.2f}×{dropped}", flush=True)
 
 
-def during(window: Window, job: Job, seconds: float) -> str:
+def during(window: Window, job: Job, seconds: float, edits: bool) -> str:
     """How late a 5 ms timer fires while the job runs, the video plays, and a key labels or undoes every second."""
     session, ticks, loop = window.session, [], QEventLoop()
     probe, keys = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer), QTimer(interval=1000)
@@ -129,6 +129,8 @@ def during(window: Window, job: Job, seconds: float) -> str:
     presses = cycle((partial(window.workspaces.current.activities.label, unknown), window.commands["undo"].trigger))
     keys.timeout.connect(lambda: next(presses)())
     running = session.jobs.start("Timed", job)
+    if edits:
+        session.waiting.come_after(running)
     running.ended.connect(loop.quit)
     running.failed.connect(print)
     QTimer.singleShot(round(1000 * seconds), loop, loop.quit)

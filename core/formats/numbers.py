@@ -14,7 +14,7 @@ from .table import TableRow
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ’])\d{3}(\1\d{3})*", re.ASCII)
 _WHOLE = re.compile(r"\+?(\d{1,12})(?:[.,]0*)?", re.ASCII)
-_POWER = re.compile(r"\d[.,](\d+)[eE]\+?(0?\d)", re.ASCII)
+_POWER = re.compile(r"\d(?:[.,]|(?=[eE]))(\d*)[eE]\+?(0?\d)", re.ASCII)
 _ZERO_DECIMALS = re.compile(r"\d+[.,]0+")
 _THOUSANDS_MARK = re.compile(r"(?<=\d)(?:[' ’](?=\d{3})|,(?=\d{3}.*\.)|\.(?=\d{3}.*,))")
 _DAY_FRACTION = re.compile(r"0[.,][0-4]\d*|\d[.,]\d+[eE]-0?[2-9]")

@@ -21,6 +21,8 @@ _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
 _INVISIBLE = "\ufeff\u200b\0"
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_COMMENT = re.compile(r"#(?!N/A\b|[A-Z/0]+[!?])")
+"""A spreadsheet's error, such as #REF!, is a row that has lost its value."""
 _NOTHING = ("", "na", "n/a", "nan", "null", "none", "-", "–", "#n/a")
 
 
@@ -108,7 +110,7 @@ def _rows(
 ) -> Iterator[TableRow]:
     width = max(place for place, heading in enumerate(header) if heading) + 1
     for line, cells in lines:
-        is_comment = cells[0].startswith("#") and not any(cells[width - 1 :]) if cells else False
+        is_comment = cells and _COMMENT.match(cells[0]) and not any(cells[width - 1 :])
         if not any(cells) or cells == header or is_comment:
             continue
         row = TableRow(path, line, {column: cells[place] for column, place in places.items() if place < len(cells)})
@@ -122,7 +124,7 @@ def _rows(
 def plain_lines(text: str) -> list[tuple[int, str]]:
     """Numbered and trimmed, without empty ones and comments."""
     lines = ((number, line.strip("\x1a\ufeff").strip()) for number, line in enumerate(text.splitlines(), 1))
-    return [(number, line) for number, line in lines if line and not line.startswith("#")]
+    return [(number, line) for number, line in lines if line and not _COMMENT.match(line)]
 
 
 def split_lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -1,6 +1,7 @@
 """The stretch under review, and what can be decided about it."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ...core.clock import format_time
@@ -43,6 +44,9 @@ class StretchPanel(QWidget):
         self.setLayout(column(heading, buttons, margin=6))
         cursor.moved.connect(self._refresh)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
     def _parts(self) -> list[Stretch]:
         review, stretch = self._state.review, self._cursor.current
         return parts_of(review, stretch) if review and stretch else []
@@ -77,7 +81,10 @@ class StretchPanel(QWidget):
             )
             accepted = self._short(accepted_name(review, parts[0])) if len(parts) == 1 else "each"
             keep = keep if kept.id == UNKNOWN else f"Keep label  {kept.key}"
-        self.what.setText(what)
+        metrics, width = self.what.fontMetrics(), self.what.width()
+        self.what.setText(
+            "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in what.splitlines())
+        )
         self.what.setToolTip(tooltip(what))
         self._where.setText(where)
         self.accept.setText(menu_text(f"Accept {accepted}  ⏎"))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import openpyxl
 import pytest
-from samples import contents, every_label, label, write_pictures, write_video
+from samples import contents, every_label, label, labels_in, write_pictures, write_video
 
 from endolab.core.errors import UserError
 from endolab.core.exporting import export_labels
@@ -256,15 +256,21 @@ def test_masks_of_every_kind(project, recording, tmp_path, suffix, background, c
         ("case01_1.json", '{"shapes": [{"label": "a", "points": [[1, "x"]]}]}', "shapes/0/points/0/1"),
         ("case01_999.json", json.dumps(labelme(("a", 1, 0)) | {"imagePath": ""}), "no frame 999"),
         ("case01.txt", "?\t0\n25\t0\n50\t0\n75\t0\n", "line 1: expected a frame"),
+        ("case01.txt", "0\t0\n25\t0\n#REF!\t1\n75\t1\n100\t1\n", "line 3: expected a frame"),
         ("a.xlsx", "label,start_frame", "not an Excel workbook"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_is_named_and_nothing_is_stored(project, load, name, text, cause):
     before = contents(project)
     with pytest.raises(UserError, match=cause):
         load(name, text)
     assert contents(project) == before
+
+
+def test_frames_in_a_spreadsheets_scientific_format(project, recording, load):
+    load("case01.csv", "label,start_frame,stop_frame\nmarking,0E+00,2.5E+01\n")
+    assert labels_in(project, recording) == [(0, 25, "marking")]
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(project, tmp_path, monkeypatch):
