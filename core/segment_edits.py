@@ -1,13 +1,15 @@
 """Every edit of a track, as a function from its segments to new ones. All lists are sorted and free of overlaps."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from .errors import UserError
 from .labels import Segment, new_id
 
 Segments = Sequence[Segment]
+Edit = Callable[[list[Segment]], Segments]
 
 
 def segment_at(segments: Segments, frame: int) -> Segment | None:
@@ -133,7 +135,7 @@ def boundary_limits(segments: Segments, boundary: int, frames: int) -> tuple[int
 def move_boundary(segments: Segments, boundary: int, to: int, frames: int) -> list[Segment]:
     """Both segments follow a boundary that they share."""
     if boundary not in boundaries(segments):
-        raise UserError("That boundary was changed in another window. Try again.")
+        raise UserError("A job or another window has just changed that boundary. Try again.")
     lowest, highest = boundary_limits(segments, boundary, frames)
     to = min(max(to, lowest), highest)
     return [
@@ -175,3 +177,22 @@ def _uncovered(segment: Segment, covers: Segments) -> Iterator[Segment]:
         open_from = max(segment.confirmed_stop, start + 1)
         part = replace(segment, start=start, stop=stop, open_from=open_from if open_from < stop else None)
         yield replace(part, id=new_id(), note="") if place else part
+
+
+def as_meant(edit: Edit, seen: Segments) -> Edit:
+    """For an edit that is stored later. It must then change the segments that it changed in `seen`, and no others."""
+    meant = _changed(seen, edit(list(seen)))
+
+    def checked(segments: list[Segment]) -> Segments:
+        with suppress(UserError):
+            if _changed(segments, edited := edit(segments)) == meant:
+                return edited
+        raise UserError("The labels there had been replaced meanwhile.")
+
+    return checked
+
+
+def _changed(before: Segments, after: Segments) -> set[tuple[int, int | None, str]]:
+    """An open end lies wherever the next segment happens to start."""
+    kept = set(after)
+    return {(one.start, None if one.open_from else one.stop, one.label) for one in before if one not in kept}

@@ -46,6 +46,7 @@ class KeyPointer:
         canvas.overlays.append(self._paint)
         canvas.mouse_used.connect(self._put_away)
         actions["escape"].triggered.connect(self._put_away)
+        session.player.moved.connect(lambda: self._toggle_hold() if self._is_held else None)
         session.leaving_recording.connect(self._put_away)
 
     def _move(self, across: int, down: int) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ..core import segment_edits
 from ..core.errors import UserError, message_for
 from ..core.jobs.job import Job
 from ..core.labels import CONSENSUS, LabelClass, Recording, Segment, Track
@@ -15,7 +16,6 @@ from ..core.log import log_error
 from ..core.project import Project
 from ..core.project.database import DamagedDatabase
 from ..core.project.store import TABLES, Change, Edit
-from ..core.segment_edits import watch
 from ..core.words import counted
 from . import preferences
 from .jobs import Jobs
@@ -190,10 +190,13 @@ class Session(QObject):
         self.project.store.remember("blind", is_blind)
         self.refresh()
 
-    def edit_track(self, description: str, edit: Callable[[list[Segment]], Sequence[Segment]]) -> None:
+    def edit_track(self, description: str, edit: segment_edits.Edit, by_place: bool = False) -> None:
+        """One `by_place` means certain frames, whatever is there. Any other means the segments on screen."""
         try:
+            if not by_place and not self.waiting.is_free:
+                edit = segment_edits.as_meant(edit, self._segments_of(self.track))
             store = partial(self.project.segments.change, self.track, description, edit)
-            self.waiting.make(TrackEdit(description, self.track, edit, store))
+            self.waiting.make(TrackEdit(description, self.track, edit, store, self.video.name))
         finally:
             self.preview(self._segments_of(self.track))  # a drag that failed or changed nothing leaves no trace
 
@@ -214,7 +217,7 @@ class Session(QObject):
 
     def note_watched(self, track: Track, start: int, stop: int) -> None:
         store = partial(self.project.segments.watch, track, start, stop)
-        self.waiting.make(TrackEdit("", track, lambda segments: watch(segments, start, stop), store))
+        self.waiting.make(TrackEdit("", track, lambda segments: segment_edits.watch(segments, start, stop), store))
 
     def preview(self, segments: Sequence[Segment]) -> None:
         """Show the active track like this until the next edit, without storing it."""

@@ -8,8 +8,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ..core.errors import UserError
 from ..core.labels import Segment, Track
+from ..core.project.database import DamagedDatabase
 from ..core.project.store import Store
-from ..core.words import counted
+from ..core.segment_edits import Edit
+from ..core.words import counted, listed
 from .chips import Chip
 from .jobs import RunningJob
 
@@ -21,8 +23,9 @@ class TrackEdit:
     description: str
     """Nothing, for one that Undo passes over."""
     track: Track
-    show: Callable[[list[Segment]], Sequence[Segment]]
+    show: Edit
     store: Callable[[], object]
+    video: str = ""
 
 
 class WaitingEdits(QObject):
@@ -48,7 +51,7 @@ class WaitingEdits(QObject):
         return self._store is not None and not self._writers and self._store.is_free()
 
     def serve(self, store: Store) -> None:
-        self._store, store.before_edit = store, self.store_now
+        self._store, store.before_edit = store, self._clear_the_way
         self._taken_back, self._writers = [], []
 
     def come_after(self, writer: RunningJob) -> None:
@@ -90,7 +93,7 @@ class WaitingEdits(QObject):
         self._taken_back = []
 
     def store_now(self) -> None:
-        """Before any other edit and before closing, so that they keep their order and none is lost."""
+        """Waits for the project if it must."""
         if not self._edits or self.is_storing:
             return
         assert self._store
@@ -103,8 +106,7 @@ class WaitingEdits(QObject):
             self._edits.clear()  # they only say what was watched
         self.is_storing = True
         try:
-            while self._edits:
-                self._store_one(self._edits.pop(0))
+            self._store_all()
         finally:
             self.is_storing = False
             self.changed.emit()
@@ -120,11 +122,28 @@ class WaitingEdits(QObject):
             self._retry.start()
             self.changed.emit()
 
-    def _store_one(self, edit: TrackEdit) -> None:
-        try:
-            edit.store()
-        except UserError as error:
-            self.failed.emit(UserError(f"{edit.description}: {error}") if edit.description else error)
+    def _clear_the_way(self) -> None:
+        """Other edits cannot wait, and must not overtake."""
+        if self._writers and not self.is_storing:
+            raise UserError(
+                f"{self._writers[0].title} is not finished, so that was not stored. Do it again afterwards."
+            )
+        self.store_now()
+
+    def _store_all(self) -> None:
+        refused: dict[str, list[str]] = {}
+        while self._edits:
+            edit = self._edits.pop(0)
+            try:
+                edit.store()
+            except DamagedDatabase as damage:
+                self.failed.emit(damage)
+            except UserError as error:
+                if edit.description:
+                    refused.setdefault(str(error), []).append(f"“{edit.description}” in {edit.video}")
+        if refused:
+            lines = (f"Not stored: {listed(edits)}. {why}" for why, edits in refused.items())
+            self.failed.emit(UserError("\n".join(lines)))
 
     def _store_if_free(self) -> None:
         if not self._edits:

@@ -64,10 +64,18 @@ class Window(QMainWindow):
         actions.add(
             "View",
             Command(
-                "picture_in", "Zoom the picture in", lambda: self.canvas.zoom(1.5), ("Ctrl++", "Ctrl+="), repeats=True
+                "picture_in",
+                "Zoom the picture in",
+                lambda: self.canvas.zoom(1.5, self.pointer.place),
+                ("Ctrl++", "Ctrl+="),
+                repeats=True,
             ),
             Command(
-                "picture_out", "Zoom the picture out", lambda: self.canvas.zoom(1 / 1.5), ("Ctrl+-",), repeats=True
+                "picture_out",
+                "Zoom the picture out",
+                lambda: self.canvas.zoom(1 / 1.5, self.pointer.place),
+                ("Ctrl+-",),
+                repeats=True,
             ),
             Command("picture_fit", "Fit the picture", self.canvas.fit, ("Ctrl+0",)),
         )

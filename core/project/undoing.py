@@ -13,5 +13,5 @@ def revert(folder: Path, kind: Literal["undo", "redo"], number: int, progress: P
     with Project(folder) as project:
         progress(0, f"{kind.title()}ing")
         if project.store.next_step(kind) != number:
-            raise UserError(f"Another edit was made meanwhile, so there was no {kind}. Try again.")
+            raise UserError(f"Another edit was made meanwhile, so there was no {kind}.")
         return (project.store.undo() if kind == "undo" else project.store.redo()).description

@@ -53,9 +53,8 @@ class Exchange:
             else:
                 self._session.told.emit(f"Nothing was imported. {message_for(error)}", True)
 
-        self._session.edit_by_job(
-            "Importing", import_job(self._session, paths, kind, options), partial(self._on_imported, kind), fail
-        )
+        start = self._session.edit_by_job if kind == "labels" else self._session.jobs.start
+        start("Importing", import_job(self._session, paths, kind, options), partial(self._on_imported, kind), fail)
 
     def _on_imported(self, kind: str, report: Any) -> None:
         self._session.notice_outside_edits()

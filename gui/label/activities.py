@@ -83,10 +83,12 @@ class Activities:
         if marks := self._view.marks:
             whole = next((segment for segment in session.segments if (segment.start, segment.stop) == marks), None)
             new = Segment(*marks, label.id, whole.note if whole else "")
-            self._apply(f"Label {label.name}", lambda segments: edits.paint(segments, [new]))
+            self._apply(f"Label {label.name}", lambda segments: edits.paint(segments, [new]), by_place=True)
             self._view.set_marks(None)
         else:
-            self._apply(f"Start {label.name}", lambda segments: edits.begin(segments, frame, label.id, frames))
+            self._apply(
+                f"Start {label.name}", lambda segments: edits.begin(segments, frame, label.id, frames), by_place=True
+            )
             self._running = self.current.id if self.current else None
             session.hinted.emit(
                 f"Started {label.name}. Press the next activity's key where it begins, or Esc to end it."
@@ -112,7 +114,7 @@ class Activities:
 
     def delete(self) -> None:
         if marks := self._view.marks:
-            self._apply("Delete labels", lambda segments: edits.erase(segments, *marks))
+            self._apply("Delete labels", lambda segments: edits.erase(segments, *marks), by_place=True)
             self._view.set_marks(None)
         else:
             self._edit("Delete segment", edits.delete)
@@ -127,9 +129,9 @@ class Activities:
             menu.addMenu(self._class_keys.menu)
         menu.popup(where)
 
-    def _apply(self, description: str, edit: Callable[[list[Segment]], list[Segment]]) -> None:
+    def _apply(self, description: str, edit: edits.Edit, by_place: bool = False) -> None:
         self._watching.store()
-        self._session.edit_track(description, edit)
+        self._session.edit_track(description, edit, by_place)
 
     def _edit(self, description: str, edit: EditAt, frame: int | None = None) -> None:
         at = self._session.player.frame if frame is None else frame

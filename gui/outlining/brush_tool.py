@@ -22,7 +22,9 @@ class BrushTool(Tool):
         self._size = _RADII.index(12)
         self._stroke: list[Point] = []
         self._cursor: Point | None = None
-        outlines.session.player.moved.connect(lambda: self.cancel())
+        self._frame = 0
+        outlines.session.player.moved.connect(lambda frame: self._end_stroke() if frame != self._frame else None)
+        outlines.session.leaving_recording.connect(self._end_stroke)
 
     @property
     def hint(self) -> str:
@@ -36,7 +38,7 @@ class BrushTool(Tool):
     def press(self, point: Point, event: QMouseEvent) -> bool:
         if event.button() != Qt.MouseButton.LeftButton or not self._outlines.can_edit:
             return False
-        self._stroke = [point]
+        self._stroke, self._frame = [point], self._outlines.session.player.frame
         return True
 
     def move(self, point: Point, is_dragging: bool) -> None:
@@ -54,7 +56,7 @@ class BrushTool(Tool):
         if stroke and (touched or not self._erases):
             size = session.video.width, session.video.height
             edit = partial(brushed, stroke=[*stroke, point], radius=radius, size=size, erases=self._erases)
-            outlines.edit("Rub out" if self._erases else "Paint", session.player.frame, edit, touched)
+            outlines.edit("Rub out" if self._erases else "Paint", self._frame, edit, touched)
             outlines.choose(touched.instrument if touched else outlines.active)
 
     def cancel(self) -> bool:
@@ -77,13 +79,18 @@ class BrushTool(Tool):
             painter.setPen(QPen(QColor(theme.TEXT), 1))
             painter.drawEllipse(view.map(QPointF(*self._cursor)), radius, radius)
 
+    def _end_stroke(self) -> None:
+        """What has been painted is kept, on the frame that it was painted on."""
+        if self._stroke:
+            self.release(self._stroke[-1])
+
     def _touched(self, stroke: list[Point], radius: float) -> Contour | None:
         """The active instrument's, or else another that the stroke is on.
 
         The brush leaves the others alone while the active one has yet to be outlined here.
         """
         outlines = self._outlines
-        own = (one for one in outlines.contours if outlines.session.may_edit(one.rater))
+        own = (one for one in outlines.shown_in(self._frame) if outlines.session.may_edit(one.rater))
         in_turn = sorted(own, key=lambda one: one.instrument != outlines.active)
         if not self._erases and not (in_turn and in_turn[0].instrument == outlines.active):
             return None

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from ...core.contour_edits import add_hole, add_piece, as_ring, simplified
+from ...core.errors import UserError
 from ...core.labels import Point
 from ..tool import Tool
 from .outlines import Outlines
@@ -77,8 +78,12 @@ class DrawTool(Tool):
             if self._makes_holes
             else ("Draw contour", partial(add_piece, outline=ring))
         )
-        self._legs = []
-        self._outlines.edit(description, self._frame, edit, starts_afresh=not self._makes_holes)
+        legs, self._legs = self._legs, []
+        try:
+            self._outlines.edit(description, self._frame, edit, starts_afresh=not self._makes_holes)
+        except UserError:
+            self._legs = legs  # to try again, or to mend
+            raise
         return True
 
     def cancel(self) -> bool:

@@ -69,7 +69,8 @@ class StudyCommands:
 
         def done(merged: Any) -> None:
             session.notice_outside_edits()
-            session.told.emit("\n".join(merged.summary()), bool(merged.conflicts))
+            heading = [f"Merged {copy.name}. {session.how_to_undo}"] if merged.edits else []
+            session.told.emit("\n".join([*heading, *merged.summary()]), bool(merged.conflicts))
 
         dialog = PreviewDialog(
             self._parent, f"Merge {copy.name}", "Merge", {}, lambda: session.edit_by_job("Merging", job(False), done)

@@ -71,7 +71,39 @@ def test_an_edit_that_no_longer_applies_is_named_and_the_rest_are_stored(project
     writer.execute("DELETE FROM segments")
     writer.commit()
     user.wait_for(lambda: user.labels == [(100, 250, "injection")])
-    assert user.message.startswith("Split segment: ")
+    assert user.message.startswith("Not stored: “Split segment” in case01. ")
+
+
+@pytest.mark.parametrize(("key", "is_stored"), [("Del", False), ("M", False), ("S", False), ("3", True)])
+def test_an_edit_that_waits_never_falls_on_another_segment(project, recording, user, request, key, is_stored):
+    label(project, recording, "AB", (0, 40, "marking"), (40, 60, "injection"))
+    user.wait_for(lambda: user.session.segments)
+    writer = request.getfixturevalue("writer")
+    user.label_at((20, key))
+    writer.execute("DELETE FROM segments WHERE start = 40")
+    writer.execute("UPDATE segments SET stop = 200")
+    writer.commit()
+    user.wait_for(lambda: not user.session.waiting.count)
+    assert (user.labels != [(0, 200, "marking")], "replaced meanwhile" not in user.message) == (is_stored, is_stored)
+
+
+def test_an_activity_is_started_and_ended_while_it_waits(user, writer):
+    user.label_at((20, "1"), (60, "Esc"))
+    writer.rollback()
+    user.wait_for(lambda: user.labels == [(20, 60, "marking")])
+
+
+def test_a_polygon_closed_during_an_import_is_kept_to_close_again(user):
+    user.session.edit_by_job("Importing", Job("sample_jobs:run_forever", {"listens": True}), print)
+    user.press("1", "P")
+    for point in ((20, 20), (100, 20), (100, 100)):
+        user.on_picture(point)
+    user.press("Return")
+    assert ("Importing is not finished" in user.message, user.labels) == (True, [])
+    user.session.jobs.cancel_all()
+    user.wait_for(lambda: user.labels)
+    user.press("Return")
+    assert user.session.project.contours.count() == 1
 
 
 def test_the_window_closes_only_once_they_are_stored(project, recording, user, writer, monkeypatch):

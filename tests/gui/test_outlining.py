@@ -64,6 +64,12 @@ def test_keys_alone_draw_a_contour_and_drag_its_corner(user):
     assert np.array(pieces(user)[0].outline) == pytest.approx(np.array(corners), abs=0.02)
 
 
+def test_a_stroke_stays_on_its_frame_when_the_playhead_moves(user):
+    user.press("Shift+B", "Alt+Shift+Return", *["Alt+Up"] * 5, "Right")
+    user.wait_for(lambda: user.player.frame == 1)
+    assert (len(pieces(user, 0)), pieces(user, 1)) == (1, [])
+
+
 def test_moving_adding_and_removing_points_while_zoomed(outlined):
     user = outlined
     user.press("Esc")
