@@ -23,3 +23,8 @@ def distinguishing_parts(names: Sequence[str]) -> list[str]:
 def listed(names: Sequence[str], total: int = 0, most: int = 8) -> str:
     hidden = max(total, len(names)) - min(len(names), most)
     return ", ".join(names[:most]) + (f" and {hidden} more" if hidden else "")
+
+
+def add_once(lines: list[str], line: str) -> None:
+    if line not in lines:
+        lines.append(line)

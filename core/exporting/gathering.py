@@ -11,7 +11,7 @@ from ..jobs.progress import Progress
 from ..labels import CONSENSUS, Recording, Segment, Track
 from ..project import Project
 from ..truth import agreed, confirmed, settled
-from ..words import counted, listed
+from ..words import add_once, counted, listed
 from .report import Exported, ExportOptions
 
 
@@ -90,7 +90,7 @@ def _tracks(
     every = project.segments.tracks(recording.id)
     tracks: dict[Track, Sequence[Segment]] = {one: project.segments.of(one) for one in every if one.lane in lanes}
     if "lanes" not in label_format.keeps and len({one.lane for one in every} - lanes.keys()):
-        _note(report, f"Only the lane “{next(iter(lanes.values()))}” is in it.")
+        add_once(report.notes, f"Only the lane “{next(iter(lanes.values()))}” is in it.")
     raters = sorted({track.rater for track in tracks})
     if rater is None and len(raters) > 1 and "raters" not in label_format.keeps:
         if CONSENSUS not in raters:
@@ -105,7 +105,7 @@ def _tracks(
         }
     tracks = {track: own for track, own in tracks.items() if rater in (None, track.rater)}
     if "open ends" not in label_format.keeps and any(one.open_from for own in tracks.values() for one in own):
-        _note(report, "Open ends are cut to what somebody has confirmed.")
+        add_once(report.notes, "Open ends are cut to what somebody has confirmed.")
         return {track: confirmed(own) for track, own in tracks.items()}
     return tracks
 
@@ -144,13 +144,8 @@ def _count(project: Project, label_format: LabelFormat, chosen: Sequence[Chosen]
     if label_format.holds == "activities":
         report.segments, report.open_ends = len(entries), sum(entry.open_from is not None for entry in entries)
         if "notes" not in label_format.keeps and (notes := sum(bool(entry.note) for entry in entries)):
-            _note(report, f"This format has no place for the {counted(notes, 'note')}.")
+            add_once(report.notes, f"This format has no place for the {counted(notes, 'note')}.")
     elif label_format.holds == "contours":
         report.contours = sum(len(one.labelled.shapes) for one in chosen)
         if waiting_count := sum(project.proposals.count(one.recording.id) for one in chosen):
-            _note(report, f"It leaves out {counted(waiting_count, 'proposal')} that nobody has accepted.")
-
-
-def _note(report: Exported, note: str) -> None:
-    if note not in report.notes:
-        report.notes.append(note)
+            add_once(report.notes, f"It leaves out {counted(waiting_count, 'proposal')} that nobody has accepted.")

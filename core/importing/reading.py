@@ -15,9 +15,9 @@ from ..jobs.progress import SILENT, Progress
 from ..labels import Recording
 from ..project import Project
 from ..project.video_names import stem_of
-from ..words import listed
+from ..words import add_once, listed
 from .matching import Match, VideoMatcher, no_such_video
-from .report import Imported, ImportOptions, add_once
+from .report import Imported, ImportOptions
 
 
 @dataclass(slots=True)

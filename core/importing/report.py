@@ -70,8 +70,3 @@ class Imported:
         lines += ["If these labels are somebody else's, name their rater to keep both."] if self.replaced else []
         more = len(self.notes) - most_notes
         return lines + self.notes[:most_notes] + ([f"And {counted(more, 'more note')}."] if more > 0 else [])
-
-
-def add_once(names: list[str], name: str) -> None:
-    if name not in names:
-        names.append(name)

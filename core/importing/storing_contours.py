@@ -9,7 +9,8 @@ from ..errors import UserError
 from ..formats.entries import Shape
 from ..labels import Recording, name_key
 from ..project import Project
-from .report import Imported, add_once
+from ..words import add_once
+from .report import Imported
 
 _SAME_WITHIN_PIXELS = 0.9
 """A contour that has been out as a mask comes back with other points."""

@@ -11,8 +11,8 @@ from ..labels import Recording, Segment, Track, name_key
 from ..out_of_body import is_out_of_body
 from ..project import Project
 from ..segment_edits import overlapping, paint
-from ..words import counted
-from .report import Imported, ImportOptions, add_once
+from ..words import add_once, counted
+from .report import Imported, ImportOptions
 
 _EXAMPLES = 2
 

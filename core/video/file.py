@@ -34,8 +34,8 @@ class VideoFile:
     """A work folder that the user names has none."""
 
     @classmethod
-    def at(cls, path: Path, cache_root: Path, rate: float = 1.0, cache_limit: int | None = None) -> "VideoFile":
-        return cls(path, content_of(path), cache_root, (), rate, cache_limit)
+    def at(cls, path: Path, cache_root: Path, rate: float = 1.0) -> "VideoFile":
+        return cls(path, content_of(path), cache_root, rate=rate)
 
     @classmethod
     def joined(cls, parts: Sequence["VideoFile"]) -> "VideoFile":
