@@ -1,11 +1,9 @@
 """Undo and Redo, which also go to where the change is."""
 
-from typing import Literal
-
 from PySide6.QtWidgets import QWidget
 
 from ..core.jobs.job import Job
-from ..core.project.store import Edit
+from ..core.project.store import Edit, Reversal
 from .actions import Actions, Command, Needs
 from .canvas import Canvas
 from .session import Session
@@ -33,15 +31,11 @@ class HistoryCommands:
     def _redo(self) -> None:
         self._step("redo", self._session.waiting.make_again())
 
-    def _step(self, kind: Literal["undo", "redo"], of_waiting: str) -> None:
+    def _step(self, kind: Reversal, of_waiting: str) -> None:
         session, store = self._session, self._session.project.store
 
         def say(description: str) -> None:
             session.hinted.emit(f"{'Undid' if kind == 'undo' else 'Redid'}: {description}")
-
-        def done(description: str) -> None:
-            session.notice_outside_edits()
-            say(description)
 
         if of_waiting:
             say(of_waiting)
@@ -51,9 +45,9 @@ class HistoryCommands:
             session.hinted.emit(f"There is nothing to {kind}.")
         elif store.size_of(number) > _MOST_ROWS_AT_ONCE:
             arguments = {"folder": session.project.folder, "kind": kind, "number": number}
-            session.edit_by_job(f"{kind.title()}ing", Job("endolab.core.project.undoing:revert", arguments), done)
+            session.edit_by_job(f"{kind.title()}ing", Job("endolab.core.project.undoing:revert", arguments), say)
         else:
-            edit = store.undo() if kind == "undo" else store.redo()
+            edit = store.revert(kind)
             say(edit.description)
             self._go_to(edit)
 

@@ -13,22 +13,21 @@ from ..core.project.snapshots import Snapshot
 from .form_dialog import FormDialog
 from .session import Session
 
+_LOOKING = "Looking for a snapshot"
+
 
 class RecoveryOffer:
     def __init__(self, session: Session, open_project: Callable[[Path], None], window: QWidget) -> None:
         self._session, self._open_project, self._window = session, open_project, window
-        self._is_looking = False
         self.dialog: FormDialog | None = None
         session.damage_found.connect(self._look_for_snapshot)
 
     def _look_for_snapshot(self, damage: DamagedDatabase) -> None:
         if damage.path.name != DATABASE:
             self._offer(damage, None)
-        elif not (self._is_looking or self.dialog):
+        elif not (_LOOKING in self._session.jobs.unfinished or self.dialog):
             job = Job("endolab.core.project.recovery:last_sound_snapshot", {"folder": damage.path.parent})
-            running = self._session.jobs.start("Looking for a snapshot", job, partial(self._offer, damage))
-            running.ended.connect(lambda: setattr(self, "_is_looking", False))
-            self._is_looking = True
+            self._session.jobs.start(_LOOKING, job, partial(self._offer, damage))
 
     def _offer(self, damage: DamagedDatabase, snapshot: Snapshot | None) -> None:
         if snapshot is None:

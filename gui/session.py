@@ -207,7 +207,11 @@ class Session(QObject):
         then: Callable[[Any], object],
         otherwise: Callable[[Exception], object] | None = None,
     ) -> None:
-        self.waiting.come_after(self.jobs.start(title, job, then, otherwise))
+        def done(result: Any) -> None:
+            self.notice_outside_edits()
+            then(result)
+
+        self.waiting.come_after(self.jobs.start(title, job, done, otherwise))
 
     @property
     def how_to_undo(self) -> str:

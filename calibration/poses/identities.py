@@ -50,7 +50,7 @@ class Identities:
         """Keeps only what a stored track holds, so that a resumed run does the same as one that never stopped."""
         rows = {int(number): row for row, number in enumerate(track.instruments)}
         self._last |= {number: _Sighting(track.pose(row)) for number, row in rows.items()}
-        self._last = {number: self._last[number] for number in sorted(self._last)}
+        self._last = dict(sorted(self._last.items()))
 
 
 def _apart(one: Pose, other: Pose) -> float:

@@ -11,7 +11,8 @@ from ..errors import UserError
 from ..labels import new_id
 from .database import Database, Row
 
-Kind = Literal["do", "undo", "redo", "fixed"]
+Reversal = Literal["undo", "redo"]
+Kind = Literal["do", "fixed"] | Reversal
 TABLES = (
     *("recordings", "sources", "classes", "lanes", "segments", "watched", "reviewed"),
     *("instruments", "contours", "settled", "calibrations", "merged", "aliases"),
@@ -134,7 +135,7 @@ class Store(Database):
         recent = {row["row_id"] for row in self.rows(query, number)}
         return any(change.row_id in recent for change in self._changes or ())
 
-    def next_step(self, kind: Literal["undo", "redo"]) -> int | None:
+    def next_step(self, kind: Reversal) -> int | None:
         """The number of the edit that it would revert."""
         return self._next_steps()[kind == "redo"]
 
@@ -149,12 +150,12 @@ class Store(Database):
         return self._description(self.next_step("redo"))
 
     def undo(self) -> Edit:
-        return self._revert("undo")
+        return self.revert("undo")
 
     def redo(self) -> Edit:
-        return self._revert("redo")
+        return self.revert("redo")
 
-    def _revert(self, kind: Literal["undo", "redo"]) -> Edit:
+    def revert(self, kind: Reversal) -> Edit:
         """A redo reverts the undo. Either way, the stack that it came from goes back to how it was before."""
         with self._collecting() as changes:
             target = self.next_step(kind)

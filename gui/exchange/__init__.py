@@ -57,10 +57,10 @@ class Exchange:
         start("Importing", import_job(self._session, paths, kind, options), partial(self._on_imported, kind), fail)
 
     def _on_imported(self, kind: str, report: Any) -> None:
-        self._session.notice_outside_edits()
         if kind == "labels":
             self._session.told.emit(f"Imported: {report.summary()[0]} {self._session.how_to_undo}", False)
         else:
+            self._session.notice_outside_edits()
             self._session.told.emit("\n".join(report.summary()), False)
             self.predictions_imported()
 

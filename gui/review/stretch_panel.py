@@ -22,6 +22,7 @@ class StretchPanel(QWidget):
     def __init__(self, shared: Shared, state: ReviewState, cursor: Cursor, deciding: Deciding) -> None:
         super().__init__()
         self._session, self._state, self._cursor = shared.session, state, cursor
+        self._heading = ""
         self.what, self._where = label(), label(role="hint")
         self.what.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.what.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -43,9 +44,10 @@ class StretchPanel(QWidget):
         heading.setStretch(0, 1)
         self.setLayout(column(heading, buttons, margin=6))
         cursor.moved.connect(self._refresh)
+        self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refresh()
+        self._fit_heading()
 
     def _parts(self) -> list[Stretch]:
         review, stretch = self._state.review, self._cursor.current
@@ -81,14 +83,20 @@ class StretchPanel(QWidget):
             )
             accepted = self._short(accepted_name(review, parts[0])) if len(parts) == 1 else "each"
             keep = keep if kept.id == UNKNOWN else f"Keep label  {kept.key}"
-        metrics, width = self.what.fontMetrics(), self.what.width()
-        self.what.setText(
-            "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in what.splitlines())
-        )
+        self._heading = what
+        self._fit_heading()
         self.what.setToolTip(tooltip(what))
         self._where.setText(where)
         self.accept.setText(menu_text(f"Accept {accepted}  ⏎"))
         self.keep.setText(menu_text(keep))
+
+    def _fit_heading(self) -> None:
+        metrics, width = self.what.fontMetrics(), self.what.width()
+        self.what.setText(
+            "\n".join(
+                metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in self._heading.splitlines()
+            )
+        )
 
     def _short(self, name: str) -> str:
         return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_NAME)

@@ -68,7 +68,6 @@ class StudyCommands:
             return Job("endolab.core.study.merging:merge_copy", arguments)
 
         def done(merged: Any) -> None:
-            session.notice_outside_edits()
             heading = [f"Merged {copy.name}. {session.how_to_undo}"] if merged.edits else []
             session.told.emit("\n".join([*heading, *merged.summary()]), bool(merged.conflicts))
 

@@ -64,7 +64,6 @@ class HistoryPage(QWidget):
         session, when = self._session, self.snapshots.currentText()
 
         def done(changed: int) -> None:
-            session.notice_outside_edits()
             session.told.emit(
                 f"Restored the snapshot of {when}, which changed {counted(changed, 'record')}. {session.how_to_undo}",
                 False,

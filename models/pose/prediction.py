@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...calibration.camera import Camera
-from ...calibration.equipment import Equipment
+from ...calibration.equipment import Equipment, camera_of
 from ...core.errors import UserError
 from ...core.files import check_writable, work_folder
 from ...core.jobs.progress import SILENT, Progress
@@ -52,13 +52,10 @@ def predict_in_project(
     progress: Progress = SILENT,
 ) -> list[Path]:
     """The poses are kept for the window. By default the camera is the project's, if it has one."""
-    equipment = Equipment(folder)
-    setup, _ = equipment.setup()
-    finder = _Finder(
-        Estimator(PoseModel.load(model), how), camera or (equipment.camera() if setup.camera else None), out
-    )
-    if setup.instrument.mesh or setup.instrument.shape:
-        finder.estimator.model.check_instrument(equipment.linkage(), folder)
+    finder = _Finder(Estimator(PoseModel.load(model), how), camera or camera_of(folder), out)
+    instrument = Equipment(folder).setup()[0].instrument
+    if instrument.mesh or instrument.shape:
+        finder.estimator.model.check_instrument(Equipment(folder).linkage(), folder)
 
     def find(name: str, recording: Recording, step: Progress) -> None:
         finder.find(name, project.recordings.video(recording), project.runs.pose_track(recording.id), step)
